@@ -364,6 +364,9 @@ final class Parallelize {
             + keyed.cursors()
             + "`, in Java's order",
         List.of());
+    if (RankedScatter.isStaged(loop, keyed, options.machine())) {
+      decisions.ownKernel(loop);
+    }
     return lowerApart(
         loop,
         extent.guard(),

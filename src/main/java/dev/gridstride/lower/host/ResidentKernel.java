@@ -60,6 +60,7 @@ final class ResidentKernel {
   private final Origins origins;
 
   private final KernelTerms terms;
+  private final NarrowSteps narrow;
 
   /** For each array variable, the position of what it names among {@link SwappedArrays#all}. */
   private final Map<Var, Var> numbers = new HashMap<>();
@@ -82,6 +83,7 @@ final class ResidentKernel {
     this.foresight = foresight;
     this.handover = handover;
     this.origins = origins;
+    narrow = new NarrowSteps(swapped);
     terms =
         new KernelTerms(
             length -> {
@@ -125,6 +127,11 @@ final class ResidentKernel {
 
   List<Stmt> body() {
     return body;
+  }
+
+  /** What the host must test before the loop. */
+  Expr needs() {
+    return narrow.needs();
   }
 
   /** The arguments in the host's terms, each with its parameter. */
@@ -231,7 +238,12 @@ final class ResidentKernel {
       }
     }
     Expr blocks = Steps.strides(launch) ? integer(0) : terms.expression(launch.grid().get(0));
-    Steps.write(launch, blocks, launch.args().stream().map(terms::expression).toList(), code);
+    Steps.write(
+        launch,
+        narrow.body(launch),
+        blocks,
+        launch.args().stream().map(terms::expression).toList(),
+        code);
     barrier(code);
   }
 

@@ -142,13 +142,12 @@ public final class ResidentLoops {
     List<Stmt> rehearsal = foresight.rehearsal(found, liveAtEntry);
     host.note(
         "Rehearse the loop without its kernels. If its steps are short, one kernel runs them all.");
-    host.declare(found.fits(), swapped.haveOneShape());
+    Expr suits = and(swapped.haveOneShape(), kernel.needs());
+    host.declare(found.fits(), suits);
     host.declare(found.widest(), wide(0));
     host.declare(found.longest(), wide(0));
     found.rooms().values().forEach(room -> host.declare(room, wide(0)));
-    host.when(
-        swapped.haveOneShape().equals(Const.TRUE) ? Const.TRUE : found.fits(),
-        code -> code.emit(rehearsal));
+    host.when(suits.equals(Const.TRUE) ? Const.TRUE : found.fits(), code -> code.emit(rehearsal));
     Var resident =
         host.let(
             "resident",

@@ -9,7 +9,6 @@ import static dev.gridstride.ir.Exprs.isConstant;
 import static dev.gridstride.ir.Exprs.max;
 import static dev.gridstride.ir.Exprs.mul;
 import static dev.gridstride.ir.Exprs.op;
-import static dev.gridstride.ir.Exprs.unwidened;
 import static dev.gridstride.ir.Exprs.wide;
 
 import dev.gridstride.analysis.Counted;
@@ -36,7 +35,6 @@ import dev.gridstride.ir.Stmt.WarpOp;
 import dev.gridstride.ir.Var;
 import dev.gridstride.ir.Walk;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -114,41 +112,6 @@ final class Steps {
     return wide(strides(launch) ? most : Math.max(most, REDUCTION_DEPTH));
   }
 
-  /**
-   * The kernel, dividing its iteration's number as an int: a short step spends much of its time on
-   * that. No loop with a step of 2^30 iterations is resident.
-   */
-  private static List<Stmt> narrowed(Launch launch) {
-    Kernel kernel = launch.kernel();
-    int position = launch.args().indexOf(((Op) launch.grid().get(0)).arg(0));
-    Set<Expr> numbers = new HashSet<>();
-    boolean isOneEach = ((Op) launch.grid().get(0)).arg(1).equals(launch.block().get(0));
-    for (Loop loop : Walk.statements(kernel.body(), Loop.class)) {
-      Counted form = Counted.of(loop);
-      if (form != null
-          && isOneEach
-          && position >= 0
-          && form.bound() == kernel.parameters().get(position).variable()
-          && form.tested() == form.counter()
-          && form.comparison() == Operator.LT
-          && unwidened(form.start()).equals(op(Operator.THREAD_INDEX))) {
-        numbers.add(form.counter());
-      }
-    }
-    return Rewriter.expressions(
-        kernel.body(),
-        part ->
-            part instanceof Op op
-                    && (op.operator() == Operator.DIV_NO_WRAP
-                        || op.operator() == Operator.REM_NO_WRAP)
-                    && numbers.contains(op.arg(0))
-                    && unwidened(op.arg(1)).type() == Scalar.INT
-                ? cast(
-                    op.scalar(),
-                    op(op.operator(), cast(Scalar.INT, op.arg(0)), unwidened(op.arg(1))))
-                : part);
-  }
-
   static Expr elements(Alloc alloc) {
     return alloc.sizes().stream().reduce(wide(1), Exprs::mul);
   }
@@ -159,10 +122,9 @@ final class Steps {
    *
    * @param args in terms of the resident kernel's variables
    */
-  static void write(Launch launch, Expr blocks, List<Expr> args, Code code) {
+  static void write(Launch launch, List<Stmt> source, Expr blocks, List<Expr> args, Code code) {
     Kernel kernel = launch.kernel();
-    List<Stmt> body =
-        Rewriter.withFreshVariables(strides(launch) ? narrowed(launch) : kernel.body());
+    List<Stmt> body = Rewriter.withFreshVariables(source);
     Map<Var, Var> names = new HashMap<>();
     Set<Var> assigned = Walk.assigned(body);
     Code step = new Code(launch.span());

@@ -4,6 +4,7 @@ import static dev.gridstride.ir.Exprs.add;
 import static dev.gridstride.ir.Exprs.allOf;
 import static dev.gridstride.ir.Exprs.eq;
 import static dev.gridstride.ir.Exprs.integer;
+import static dev.gridstride.ir.Exprs.le;
 import static dev.gridstride.ir.Exprs.mul;
 import static dev.gridstride.ir.Exprs.op;
 
@@ -16,15 +17,18 @@ import dev.gridstride.ir.Expr.Call;
 import dev.gridstride.ir.Expr.Const;
 import dev.gridstride.ir.Expr.Index;
 import dev.gridstride.ir.Expr.Op;
+import dev.gridstride.ir.Exprs;
 import dev.gridstride.ir.Operator;
 import dev.gridstride.ir.Var;
 import dev.gridstride.ir.Walk;
+import dev.gridstride.plan.schedule.Machine;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what the host must test for a kernel's wide accesses to be aligned. */
@@ -113,6 +117,19 @@ final class Alignment {
         needs.add(test);
       }
     }
+  }
+
+  /** The array's number of elements, as an int. */
+  Expr elements(Var array) {
+    return IntStream.range(0, array.rank())
+        .mapToObj(d -> declarations.size(array, d))
+        .reduce(integer(1), Exprs::mul);
+  }
+
+  /** Has the host see to it that no vector crosses the array's end, and that ints go past it. */
+  void requireWholeVectors(Var array, int vector) {
+    needs.add(le(declarations.elements(array), integer(Machine.MOST_NARROW)));
+    require(array, List.of(isMultiple(declarations.size(array, array.rank() - 1), vector)));
   }
 
   private boolean implies(Expr known, Expr test) {

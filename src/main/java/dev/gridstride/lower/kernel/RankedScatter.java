@@ -58,7 +58,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a loop with {@link KeyedCursors} in parallel, with the ranks that Java's order gives.
@@ -69,7 +69,7 @@ import java.util.stream.Stream;
  *   <li>The host makes sure that no two cursors' ranges overlap, since the later store must then
  *       win.
  *   <li>The warps walk their stretches again, and note each iteration's rank.
- *   <li>The loop itself runs as a map.
+ *   <li>The loop itself runs as a map, or as a {@link StagedScatter}.
  * </ol>
  *
  * An iteration that throws before it has its key counts for nothing. Only the last step reports.
@@ -94,10 +94,17 @@ public final class RankedScatter {
   private final Var stretches = new Var("stretches", Scalar.INT);
   private final Var table = new Var("stretch_cursors", new ArrayType(Scalar.INT, 2));
   private final Var ranks = new Var("ranks", new ArrayType(Scalar.INT, 1));
+  private final Var slots = new Var("slots", new ArrayType(Scalar.SHORT, 1));
+  private final Var ends = new Var("ends", new ArrayType(Scalar.INT, 1));
+  private final @Nullable StagedScatter staged;
+
+  /** Whether each stretch is a tile, whose stores are put in the order of their keys. */
+  private final Var sorts = new Var("sorts_tiles", Scalar.BOOLEAN);
+
   private final Expr kinds;
 
   /** The cursors that a warp holds in shared memory: all, or none. */
-  private final Expr held;
+  private Expr held = integer(0);
 
   private RankedScatter(Loop loop, KeyedCursors keyed, Site site) {
     this.loop = loop;
@@ -105,8 +112,12 @@ public final class RankedScatter {
     this.site = site;
     form = Objects.requireNonNull(Counted.of(loop));
     kinds = site.declarations().size(keyed.cursors(), 0);
-    Expr room = integer(site.options().machine().steps().mostHeldCursors());
-    held = select(le(kinds, room), kinds, integer(0));
+    staged = StagedScatter.of(loop, keyed, site.options().machine());
+  }
+
+  /** Whether the loop becomes a kernel here, and is not left to the planner as a map. */
+  public static boolean isStaged(Loop loop, KeyedCursors keyed, Machine machine) {
+    return StagedScatter.of(loop, keyed, machine) != null;
   }
 
   /**
@@ -132,30 +143,57 @@ public final class RankedScatter {
         min(
             integer(tuning.mostStretches()),
             max(div(integer(MOST_TABLE_ENTRIES), max(kinds, integer(1))), integer(1)));
+    held =
+        host.named(
+            "held_cursors",
+            Tidy.simplified(
+                select(le(kinds, integer(tuning.mostHeldCursors())), kinds, integer(0))));
     Expr batch = integer(Machine.WARP * TURNS);
-    host.declare(length, mul(divUp(divUp(count, most), batch), batch));
+    Expr even = mul(divUp(divUp(count, most), batch), batch);
+    if (staged != null) {
+      // With fewer iterations the warps would be too few, and with more keys the runs too short.
+      Expr quarter = integer(staged.tile / 4);
+      Var plain = host.let("even_length", even);
+      host.declare(sorts, and(ge(plain, quarter), and(gt(held, integer(0)), le(kinds, quarter))));
+      even = select(sorts, integer(staged.tile), plain);
+    }
+    host.declare(length, even);
     host.declare(stretches, divUp(count, length));
     host.emit(new Alloc(table, Stmt.Space.HEAP, List.of(stretches, kinds), true, host.span()));
     launch("_count", "A warp counts the keys of each stretch of iterations.", this::count, host);
-    Var ends = scanColumns(host);
-    Expr overlap = keyed.offset() == null ? Const.FALSE : overlap(keyed.offset(), ends, host);
+    scanColumns(host);
+    Expr overlap = keyed.offset() == null ? Const.FALSE : overlap(keyed.offset(), host);
     host.either(
         not(overlap),
         apart -> {
           apart.emit(new Alloc(ranks, Stmt.Space.HEAP, List.of(count), false, host.span()));
+          if (staged != null) {
+            Expr size = select(sorts, count, integer(0));
+            apart.emit(new Alloc(slots, Stmt.Space.HEAP, List.of(size), false, host.span()));
+          }
           launch(
               "_rank",
               "A warp ranks each stretch of iterations, in Java's order.",
               this::rank,
               apart);
-          apart.emit(map());
+          if (staged == null) {
+            apart.emit(map());
+          } else {
+            launch(
+                "",
+                "A block runs a tile of iterations, and makes their stores in the order of the keys.",
+                staged.kernel(count, ranks, slots, sorts),
+                divUp(count, integer(staged.tile)),
+                staged.threads(),
+                apart);
+          }
         },
         otherwise -> otherwise.assign(inOrder, Const.TRUE));
   }
 
-  /** Turns the counts into cursors, and gives the cursors' last values. */
-  private Var scanColumns(Code host) {
-    Var ends = host.array("ends", Scalar.INT, Stmt.Space.HEAP, kinds);
+  /** Turns the counts into cursors, and leaves the cursors' last values in {@link #ends}. */
+  private void scanColumns(Code host) {
+    host.emit(new Alloc(ends, Stmt.Space.HEAP, List.of(kinds), false, host.span()));
     host.counted(
         "key",
         integer(0),
@@ -176,7 +214,6 @@ public final class RankedScatter {
               });
           column.store(element(ends, key), cursor);
         });
-    return ends;
   }
 
   private Expr moved(Expr cursor, Expr times) {
@@ -184,7 +221,7 @@ public final class RankedScatter {
   }
 
   /** False only if the ranges of the keys that occur rise with the key, or all fall. */
-  private Expr overlap(Expr offset, Var ends, Code host) {
+  private Expr overlap(Expr offset, Code host) {
     Var breaks = host.let("broken_orders", integer(0));
     Var top = host.let("top", integer(Integer.MIN_VALUE));
     Var bottom = host.let("bottom", integer(Integer.MAX_VALUE));
@@ -253,10 +290,37 @@ public final class RankedScatter {
                 sub(
                     integer(Integer.SIZE),
                     op(Operator.LEADING_ZEROS, sub(max(kinds, integer(1)), integer(1))))));
-    walk(code, (turn, key, item) -> rankTogether(own, bits, key, item, turn));
+    Expr isLast = eq(STRETCH, sub(stretches, integer(1)));
+    Var shifts =
+        staged == null
+            ? null
+            : staged.shifts(
+                kinds,
+                sorts,
+                key -> element(own, key),
+                key ->
+                    select(
+                        isLast, element(ends, key), element(table, add(STRETCH, integer(1)), key)),
+                code);
+    walk(
+        code,
+        (turn, key, item) -> {
+          Expr rank = rankTogether(own, bits, key, turn);
+          turn.when(
+              lt(item, count),
+              real -> {
+                real.store(element(ranks, item), rank);
+                if (shifts != null) {
+                  Expr slot = moved(element(shifts, max(key, integer(0))), rank);
+                  real.when(
+                      sorts,
+                      sorted -> sorted.store(element(slots, item), cast(Scalar.SHORT, slot)));
+                }
+              });
+        });
     syncWarp(code);
     code.when(
-        eq(STRETCH, sub(stretches, integer(1))),
+        isLast,
         last ->
             eachKey(
                 kinds,
@@ -269,7 +333,7 @@ public final class RankedScatter {
                         (at, place) -> at.store(element(keyed.cursors(), key), place))));
   }
 
-  private void rankTogether(Var own, Expr bits, Var key, Var item, Code code) {
+  private Expr rankTogether(Var own, Expr bits, Var key, Code code) {
     Expr has = ge(key, integer(0));
     code.note("The lanes with the same key take their ranks together.");
     Var others =
@@ -306,7 +370,7 @@ public final class RankedScatter {
                 key,
                 first,
                 (at, place) -> at.store(place, moved(start, op(Operator.BIT_COUNT, peers)))));
-    code.when(lt(item, count), real -> real.store(element(ranks, item), moved(start, before)));
+    return code.let("rank", moved(start, before));
   }
 
   private void cursor(Var own, Expr key, Code code, BiConsumer<Code, Index> use) {
@@ -371,7 +435,7 @@ public final class RankedScatter {
     Stmt skip = new Continue(loop.label(), loop.span());
     List<Stmt> finding =
         Rewriter.statements(
-            keyed.finding(),
+            withoutRepeatedCheck(keyed.finding()),
             stmt ->
                 List.of(
                     stmt instanceof Check check
@@ -384,6 +448,17 @@ public final class RankedScatter {
             loop.span()));
   }
 
+  /** The last statement checks the key, which the Java may just have done. */
+  private static List<Stmt> withoutRepeatedCheck(List<Stmt> finding) {
+    int last = finding.size() - 1;
+    return last > 0
+            && finding.get(last) instanceof Check check
+            && finding.get(last - 1) instanceof Check earlier
+            && earlier.condition().equals(check.condition())
+        ? finding.subList(0, last)
+        : finding;
+  }
+
   private void launch(String suffix, String description, BiConsumer<Var, Code> kernel, Code host) {
     List<Stmt> body =
         Code.of(
@@ -392,17 +467,22 @@ public final class RankedScatter {
               Expr size = max(held, integer(1));
               kernel.accept(code.array("own_cursors", Scalar.INT, Stmt.Space.SHARED, size), code);
             });
+    launch(suffix, description, body, stretches, Machine.WARP, host);
+  }
+
+  private void launch(
+      String suffix, String description, List<Stmt> body, Expr blocks, int threads, Code host) {
     host.emit(
         Outliner.outline(
             new Region(
                 site.method() + "_" + form.counter() + suffix,
                 description,
                 body,
-                Region.line(stretches),
-                Region.line(WARP),
+                Region.line(blocks),
+                Region.line(integer(threads)),
                 Region.Bounds.NONE,
                 false,
-                (a, b) -> Stream.of(table, ranks, keyed.cursors()).anyMatch(v -> v == a || v == b),
+                site.apart(),
                 Map.of(),
                 Map.of(),
                 Map.of(),

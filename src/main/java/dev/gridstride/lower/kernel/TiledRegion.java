@@ -64,6 +64,7 @@ final class TiledRegion {
   private final NestKernels kernels;
   private final Code host;
   private final WindowLoops windowLoops;
+  private final Var left = new Var("left", Scalar.INT);
   private final List<Covered> covered = new ArrayList<>();
 
   /** For each level, the number in the interior of the first iteration that is covered. */
@@ -86,6 +87,11 @@ final class TiledRegion {
     LoopFacts.Induction whole = nest.levels().get(depth).induction();
     int size = depth == tiled.across() ? tiled.width() : depth == tiled.down() ? tiled.height() : 1;
     Expr all = cast(Scalar.INT, kernels.trips(depth));
+    if (depth == tiled.across() && tiled.overhang() > 0) {
+      skipped.add(integer(-tiled.overhang()));
+      covered.add(new Covered(integer(0), all, all));
+      return;
+    }
     Expr skip =
         integer(
             depth == tiled.across() && size > 1
@@ -111,7 +117,10 @@ final class TiledRegion {
   Expr write() {
     Covered columns = covered.get(tiled.across());
     Expr margin = integer(0);
-    Expr across = div(columns.count(), integer(tiled.width()));
+    Expr across =
+        tiled.overhang() > 0
+            ? divUp(add(columns.count(), integer(tiled.overhang())), integer(tiled.width()))
+            : div(columns.count(), integer(tiled.width()));
     if (tiled.width() == 1) {
       Expr start = spell(tiled.interior().levels().get(tiled.across()).induction().start());
       Var unit =
@@ -170,7 +179,13 @@ final class TiledRegion {
     Windows windows = new Windows(kernels, tiled.width() > 1, Set.of(), views);
     List<Stmt> body = kernels.traced("spread", code.build());
     body = kernels.traced("lower-spreads", GridSpreads.lower(body, GridSpreads.Dealing.ONE_BY_ONE));
-    body = kernels.traced("vectorise", windows.hold(body));
+    body =
+        kernels.traced(
+            "vectorise",
+            tiled.overhang() > 0
+                ? windows.hold(
+                    body, new Overhang(left, columns.count(), tiled.overhang(), tiled.width()))
+                : windows.hold(body));
     String description =
         "A thread for each "
             + tiled.height()
@@ -210,10 +225,8 @@ final class TiledRegion {
       if (depth == tiled.down()) {
         place = add(code.let("top", mul(place, integer(tiled.height()))), row);
       } else if (depth == tiled.across() && tiled.width() > 1) {
-        place =
-            add(
-                code.let("left", add(mul(place, integer(tiled.width())), skipped.get(depth))),
-                column);
+        code.declare(left, add(mul(place, integer(tiled.width())), skipped.get(depth)));
+        place = add(left, column);
         axes.add(new Coarsen.Axis(column, tiled.width()));
       } else if (depth == tiled.across()) {
         place = code.let("left", sub(place, margin));

@@ -3,14 +3,18 @@ package dev.gridstride.lower.kernel;
 import static dev.gridstride.ir.Exprs.cast;
 import static dev.gridstride.ir.Exprs.element;
 import static dev.gridstride.ir.Exprs.integer;
+import static dev.gridstride.ir.Exprs.max;
+import static dev.gridstride.ir.Exprs.min;
 import static dev.gridstride.ir.Exprs.mul;
 import static dev.gridstride.ir.Exprs.number;
+import static dev.gridstride.ir.Exprs.sub;
 
 import dev.gridstride.analysis.Atom;
 import dev.gridstride.analysis.Poly;
 import dev.gridstride.analysis.Tidy;
 import dev.gridstride.ir.Code;
 import dev.gridstride.ir.Expr;
+import dev.gridstride.ir.Expr.Const;
 import dev.gridstride.ir.Expr.Index;
 import dev.gridstride.ir.Exprs;
 import dev.gridstride.ir.LoopInfo;
@@ -32,6 +36,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +76,7 @@ final class Window {
   private long columns;
   private @Nullable Var registers;
   private @Nullable Expr corner;
+  private @Nullable Overhang overhang;
 
   Window(Footprints.Use first, Alignment alignment) {
     this.alignment = alignment;
@@ -181,13 +187,31 @@ final class Window {
 
   /** Whether its rows hold elements that no access touches. */
   boolean hasGaps() {
-    return touched.size()
-        < rows.values().stream().mapToLong(row -> row.getMax() - row.getMin() + 1).sum();
+    return touched.size() < cells();
   }
 
   boolean isSurelyFilled() {
-    return surelyWritten.size()
-        == rows.values().stream().mapToLong(row -> row.getMax() - row.getMin() + 1).sum();
+    return surelyWritten.size() == cells();
+  }
+
+  private long cells() {
+    return rows.values().stream().mapToLong(row -> row.getMax() - row.getMin() + 1).sum();
+  }
+
+  /**
+   * Makes room for columns that do not run; false unless all columns have the same elements, or
+   * each has the next.
+   */
+  boolean allow(Overhang ends) {
+    Set<Cell> slopes =
+        forms.values().stream()
+            .map(form -> List.copyOf(form.slopes().values()).get(1))
+            .collect(Collectors.toSet());
+    if (!slopes.equals(Set.of(new Cell(0, 1)))) {
+      return slopes.equals(Set.of(new Cell(0, 0))) && !isOnlyWritten();
+    }
+    overhang = ends;
+    return !isOnlyWritten() || cells() == (long) rows.size() * ends.width();
   }
 
   /**
@@ -206,6 +230,9 @@ final class Window {
           && rows.values().stream()
               .anyMatch(row -> below(row.getMax() + 1) - vector >= row.getMin())) {
         alignment.require(array, Stream.concat(first.stream(), later.stream()).toList());
+        if (overhang != null) {
+          alignment.requireWholeVectors(array, vector);
+        }
         measure();
         return true;
       }
@@ -219,8 +246,7 @@ final class Window {
   boolean preload(int most) {
     vector = 1;
     measure();
-    long cells = rows.values().stream().mapToLong(row -> row.getMax() - row.getMin() + 1).sum();
-    return rows.size() > 1 && cells <= most;
+    return rows.size() > 1 && cells() <= most;
   }
 
   private void measure() {
@@ -296,25 +322,65 @@ final class Window {
           integer(1),
           LoopInfo.UNROLLED,
           (step, column) ->
-              step.store(
-                  element(
-                      Objects.requireNonNull(registers),
-                      Exprs.add(
-                          Exprs.add(mul(number, integer((int) columns)), column),
-                          integer((int) slot(new Cell(0, 0))))),
-                  element(view, Exprs.add(line, column))));
+              step.store(register(number, column), element(view, Exprs.add(line, column))));
       return;
     }
+    Overhang ends = overhang;
+    if (loads || ends == null) {
+      movePieces(view, line, number, row, loads, code);
+      return;
+    }
+    Expr first = integer((int) row.getMin());
+    code.either(
+        ends.isWhole(),
+        whole -> movePieces(view, line, number, row, false, whole),
+        part ->
+            part.unrolled(
+                "column",
+                ends.width(),
+                (step, column) ->
+                    step.when(
+                        ends.has(column),
+                        own ->
+                            own.store(
+                                element(view, Exprs.add(line, Exprs.add(first, column))),
+                                register(number, Exprs.add(first, column))))));
+  }
+
+  private Index register(Expr row, Expr column) {
+    Expr origin = integer((int) slot(new Cell(0, 0)));
+    Expr line = mul(row, integer((int) columns));
+    return element(
+        Objects.requireNonNull(registers),
+        column instanceof Const
+            ? Exprs.add(line, Exprs.add(column, origin))
+            : Exprs.add(Exprs.add(line, column), origin));
+  }
+
+  /** A piece that only missing columns need may lie outside the array: any other will do for it. */
+  private Expr within(Expr position, long column, int count, LongSummaryStatistics row) {
+    if (overhang == null) {
+      return position;
+    }
+    if (column + count <= row.getMin() + overhang.head()) {
+      return max(position, integer(0));
+    }
+    return column > row.getMax() - (overhang.width() - 1)
+        ? min(position, sub(alignment.elements(array), integer(count)))
+        : position;
+  }
+
+  private void movePieces(
+      Var view, Expr line, Expr number, LongSummaryStatistics row, boolean loads, Code code) {
     for (long column = row.getMin(); column <= row.getMax(); ) {
       int count = vector;
       while (Math.floorMod(column + origin.constant(), count) != 0
           || column + count - 1 > row.getMax()) {
         count /= 2;
       }
-      Index memory = element(view, Exprs.add(line, integer((int) column)));
-      Expr slot =
-          Exprs.add(mul(number, integer((int) columns)), integer((int) slot(new Cell(0, column))));
-      Index register = element(Objects.requireNonNull(registers), slot);
+      Expr position = Exprs.add(line, integer((int) column));
+      Index memory = element(view, loads ? within(position, column, count, row) : position);
+      Index register = register(number, integer((int) column));
       Index to = loads ? register : memory;
       Index from = loads ? memory : register;
       code.emit(

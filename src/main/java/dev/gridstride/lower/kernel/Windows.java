@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Vectorises a thread's unrolled iterations. Accesses to one array that lie a constant number of
@@ -48,6 +49,7 @@ final class Windows {
   private final Alignment alignment;
   private final Set<Expr> narrow = new LinkedHashSet<>();
   private Set<Var> own = Set.of();
+  private @Nullable Overhang overhang;
 
   /**
    * @param vectors false to need no alignment, and only start all of a small window's loads at once
@@ -82,6 +84,12 @@ final class Windows {
     }
     alignment.require(element.array(), tests);
     return true;
+  }
+
+  /** The same for rectangles whose columns may not all exist. No array is both read and written. */
+  List<Stmt> hold(List<Stmt> body, Overhang ends) {
+    overhang = ends;
+    return hold(body);
   }
 
   List<Stmt> hold(List<Stmt> body) {
@@ -144,6 +152,7 @@ final class Windows {
           }
           if (!own.contains(array) && (!written || whole)) {
             windows.stream()
+                .filter(window -> overhang == null || window.allow(overhang))
                 .filter(
                     window ->
                         vectors
@@ -153,14 +162,15 @@ final class Windows {
           }
         });
     held.forEach(window -> window.load(view(window.array()), isOnlyStored(window), code));
-    code.emit(
+    List<Stmt> iterations =
         accesses.rewritten(
             use ->
                 held.stream()
                     .map(window -> window.register(use))
                     .filter(Objects::nonNull)
                     .findFirst()
-                    .orElse(null)));
+                    .orElse(null));
+    code.emit(overhang == null ? iterations : overhang.guard(iterations));
     held.forEach(window -> window.store(view(window.array()), code));
   }
 

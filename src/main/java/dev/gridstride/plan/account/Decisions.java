@@ -60,6 +60,19 @@ public final class Decisions {
     restructured.put(loop.span(), new Restructured(strategy, reason, replaced));
   }
 
+  /** Notes that a restructured loop has a kernel that no schedule wrote. */
+  public void ownKernel(Loop loop) {
+    anyKernel = true;
+    Restructured how = Objects.requireNonNull(restructured.get(loop.span()));
+    add(loop, Mapping.PARALLEL, how.reason(), how.strategy(), List.of());
+    String why =
+        "runs in order inside each thread: the loop at line "
+            + loop.span().line()
+            + " is the parallel one";
+    Walk.statements(loop.body(), Loop.class)
+        .forEach(inner -> add(inner, Mapping.SERIAL, why, "thread loop", List.of()));
+  }
+
   public void host(Loop loop, Obstacle obstacle) {
     add(
         loop,

@@ -64,6 +64,7 @@ import org.jspecify.annotations.Nullable;
  * @param finding what an iteration does before it touches its cursor, without its effects
  * @param key the cursor's subscript, after {@code finding}
  * @param ranked the loop's body, which has no cursor, and declares {@code rank} without a value
+ * @param scattered the arrays whose elements an iteration finds by its rank
  * @param offset what stores add to the rank, in terms of {@code key}, if they are apart only while
  *     the cursors' ranges are; else null
  * @param spacing the most elements that one rank stands for, as in {@code out[3 * rank + d]}
@@ -75,6 +76,7 @@ public record KeyedCursors(
     Expr key,
     Var rank,
     List<Stmt> ranked,
+    Set<Var> scattered,
     @Nullable Expr offset,
     int spacing) {
 
@@ -125,6 +127,7 @@ public record KeyedCursors(
     private final Set<Var> assigned;
     private final Map<Var, Expr> formulas = new HashMap<>();
     private final List<Stmt> finding = new ArrayList<>();
+    private final Set<Var> scattered = new HashSet<>();
     private @Nullable Index cursor;
     private int step;
     private int spacing = 1;
@@ -177,6 +180,7 @@ public record KeyedCursors(
               expanded(key),
               rank,
               ranked,
+              scattered,
               offsets.stream().findAny().orElse(null),
               spacing);
     }
@@ -386,6 +390,7 @@ public record KeyedCursors(
                                       .isPresent()))) {
         return true;
       }
+      scattered.add(array);
       for (int d = 0; d < array.rank(); d++) {
         Expr subscript = common(accesses, d);
         Expr offset = subscript == null ? null : beyondRank(subscript);

@@ -26,7 +26,7 @@ public record Machine(
           new Skew(512, 2, 8, 16, 16, 1024),
           new Tiles(128, 8, 4, 8, 48, 1 << 17, 4, 1 << 15),
           new Products(8, 16, 16, 8, 32, 8, 256, 32, 1 << 16),
-          new Steps(4096, 8192, 132, 1024, 1 << 21, 16));
+          new Steps(4096, 8192, 4096, 132, 1024, 1 << 21, 16));
 
   /**
    * A thread for each iteration.
@@ -124,6 +124,7 @@ public record Machine(
    *
    * @param mostStretches the warps that rank the iterations of a scatter
    * @param mostHeldCursors those that fit a warp's shared memory
+   * @param mostStagedItems the iterations of a scatter whose stores a block puts in order
    * @param mostResidentBlock the threads of a resident kernel's block
    * @param mostResidentIterations a step of more is worth a launch of its own
    * @param leastResidentSteps with fewer, setting up the barrier costs what it saves
@@ -131,6 +132,7 @@ public record Machine(
   public record Steps(
       int mostStretches,
       int mostHeldCursors,
+      int mostStagedItems,
       int multiprocessors,
       int mostResidentBlock,
       int mostResidentIterations,
@@ -181,6 +183,7 @@ public record Machine(
         new Steps(
             1 + random.nextInt(9),
             power.apply(8),
+            8 * WARP * power.apply(1),
             power.apply(3),
             2 * WARP * power.apply(2),
             1 << 21,

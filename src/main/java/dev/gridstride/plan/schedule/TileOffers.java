@@ -6,6 +6,7 @@ import static dev.gridstride.ir.Exprs.ge;
 import static dev.gridstride.ir.Exprs.integer;
 import static dev.gridstride.ir.Exprs.le;
 
+import dev.gridstride.analysis.Access;
 import dev.gridstride.analysis.Atom;
 import dev.gridstride.analysis.Counted;
 import dev.gridstride.analysis.Effects;
@@ -102,7 +103,14 @@ final class TileOffers {
                         .toList())));
     Expr pays = ge(nest.countOnHost(), integer(machine.tiles().leastIterations()));
     List<Offer> offers = new ArrayList<>();
-    List<Integer> widths = widths(inside, across.induction(), reuses);
+    boolean overhangs =
+        !isLine
+            && reuses
+            && mayOverhang(
+                inside,
+                across.induction(),
+                nest.levels().get(order.get(order.size() - 1)).induction());
+    List<Integer> widths = widths(inside, across.induction(), reuses, overhangs);
     if (isLine) {
       widths =
           widths.stream()
@@ -130,11 +138,37 @@ final class TileOffers {
                 needs,
                 and(pays, roomy),
                 nest,
-                new Tiled(order, height, width, inside, reuses, windows),
+                new Tiled(
+                    order,
+                    height,
+                    width,
+                    overhangs ? Math.floorMod(across.induction().start().constant(), width) : 0,
+                    inside,
+                    reuses,
+                    windows),
                 flat.sharing(reuses ? 1 - 1.0 / height : 0)));
       }
     }
     return offers;
+  }
+
+  /**
+   * Whether a short stencil's loop starts within a vector and has no border of its own. Narrow
+   * elements are too many to test one by one.
+   */
+  private static boolean mayOverhang(
+      Nest inside, LoopFacts.Induction across, LoopFacts.Induction whole) {
+    Set<Var> written = Effects.writtenArrays(inside.loop().body());
+    return across.start().isConstant()
+        && across.start().constant() % (Machine.VECTOR_BYTES / Integer.BYTES) != 0
+        && across.start().equals(whole.start())
+        && across.trips().equals(whole.trips())
+        && Counted.constantWork(inside.innermost().loop().body()).isPresent()
+        && inside.accesses().stream()
+            .allMatch(
+                one ->
+                    one.array().scalar().bytes() >= Integer.BYTES
+                        && written.contains(one.array()) == (one.kind() == Access.Kind.WRITE));
   }
 
   /** Whether the host can write where the interior starts, and how long it is. */
@@ -206,9 +240,10 @@ final class TileOffers {
 
   /**
    * A vector's width first, where elements are narrow, a loop inside would load each alone, or
-   * windows overlap. In a volume, rows are too short for the wider frame that vectors leave.
+   * windows overlap. In a volume, rows are too short for the wider frame that vectors would leave.
    */
-  private static List<Integer> widths(Nest nest, LoopFacts.Induction across, boolean reuses) {
+  private static List<Integer> widths(
+      Nest nest, LoopFacts.Induction across, boolean reuses, boolean overhangs) {
     IntSummaryStatistics bytes =
         nest.accesses().stream()
             .filter(access -> Strides.isContiguous(access, across.iteration()))
@@ -220,7 +255,7 @@ final class TileOffers {
         bytes.getCount() > 0
             && (bytes.getMin() < Scalar.INT.bytes()
                 || hasLongLoop
-                || (reuses && nest.levels().size() <= 2))
+                || (reuses && (nest.levels().size() <= 2 || overhangs)))
             && nest.reassociated().isEmpty()
             && across.start().isConstant();
     return wide ? List.of(Machine.VECTOR_BYTES / bytes.getMax(), 1) : List.of(1);

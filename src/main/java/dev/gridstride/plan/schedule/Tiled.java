@@ -15,6 +15,8 @@ import java.util.Map;
  *
  * @param order the positions of the nest's levels: the rectangles' rows and columns are last
  * @param width a rectangle's columns; if more than 1, its rows move as vectors
+ * @param overhang the columns by which the first rectangle starts before its loop. If there are
+ *     any, the last may end after it, and the frame has no sides
  * @param reuses whether a rectangle's iterations read some of the same elements
  * @param windows the long loops in which a window slides with the rectangle, and on the host their
  *     lengths
@@ -23,6 +25,7 @@ public record Tiled(
     List<Integer> order,
     int height,
     int width,
+    int overhang,
     Nest interior,
     boolean reuses,
     Map<Label, Expr> windows)
