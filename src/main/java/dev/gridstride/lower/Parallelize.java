@@ -101,7 +101,7 @@ final class Parallelize {
   private int longLoops;
 
   /** The innermost host loop around here, and the code just before it. */
-  private record Round(Loop loop, Code before) {}
+  private record Round(Loop loop, Code before, Set<Var> lastUsed) {}
 
   private @Nullable Round round;
 
@@ -225,7 +225,7 @@ final class Parallelize {
 
   private Loop withBodyLowered(Loop loop, Code before) {
     Round outer = round;
-    round = new Round(loop, before);
+    round = new Round(loop, before, new HashSet<>());
     Loop lowered = loop.withBody(scope(loop.body()));
     round = outer;
     return lowered;
@@ -447,6 +447,10 @@ final class Parallelize {
     BiPredicate<Var, Var> apart =
         apart(source).or((a, b) -> nest.apart().contains(new Aliases.Pair(a, b)));
     decisions.kernel(plan, LowerNest.run(fallback, plan, after, site(source, apart), host));
+    if (round != null) {
+      round.lastUsed().clear();
+      round.lastUsed().addAll(Effects.accessedArrays(nest.loop().body()));
+    }
   }
 
   private Site site(Loop source, BiPredicate<Var, Var> apart) {
@@ -457,7 +461,12 @@ final class Parallelize {
         declarations,
         apart,
         known.liveness().after(source),
-        counter == null ? null : counter.variable(),
+        round == null
+            ? null
+            : new Site.Round(
+                counter == null ? null : counter.variable(),
+                round.before(),
+                Set.copyOf(round.lastUsed())),
         trace);
   }
 

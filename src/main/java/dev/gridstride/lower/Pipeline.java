@@ -32,6 +32,7 @@ import dev.gridstride.lower.normalize.PlaceResults;
 import dev.gridstride.lower.normalize.PrivatiseVariables;
 import dev.gridstride.lower.normalize.Prove;
 import dev.gridstride.lower.normalize.RelaxRounding;
+import dev.gridstride.lower.normalize.SinkStores;
 import dev.gridstride.lower.normalize.SmallArrays;
 import dev.gridstride.lower.normalize.StepAgain;
 import dev.gridstride.plan.account.Decisions;
@@ -126,6 +127,7 @@ public final class Pipeline {
     List<Pass> last =
         List.of(
             new Pass("fuse-loops", routine -> FuseLoops.run(routine, decisions)),
+            new Pass("sink-stores", SinkStores::run),
             new Pass("place-results", PlaceResults::run));
     List<Pass> first =
         List.of(new Pass("small-arrays", routine -> SmallArrays.run(routine, decisions)));

@@ -17,6 +17,7 @@ import static dev.gridstride.ir.Exprs.wide;
 import dev.gridstride.analysis.Counted;
 import dev.gridstride.analysis.Liveness;
 import dev.gridstride.analysis.Origins;
+import dev.gridstride.analysis.Registers;
 import dev.gridstride.analysis.Tidy;
 import dev.gridstride.ir.Code;
 import dev.gridstride.ir.Expr;
@@ -67,6 +68,7 @@ import java.util.function.Predicate;
  */
 public final class ResidentLoops {
   private static final int MOST_STEPS_OF_A_FULL_BLOCK = 3;
+  private static final int MOST_HELD_BY_A_FULL_BLOCK = 24;
   private static final int MOST_LAUNCHES = 16;
   private static final int MOST_SHARED_BYTES = 32 * 1024;
   private static final int MOST_PARAMETER_BYTES = 4000;
@@ -275,11 +277,11 @@ public final class ResidentLoops {
             .distinct()
             .toList();
     Unsuited.unless(fixed.size() <= 1);
-    // Many steps keep more values at hand than a full block has registers for.
-    int roomy =
-        Math.max(
-            2 * Machine.WARP,
-            tuning.mostResidentBlock() / (launches.size() > MOST_STEPS_OF_A_FULL_BLOCK ? 2 : 1));
+    // Many steps, or large ones, keep more values at hand than a full block has registers for.
+    boolean isLarge =
+        launches.size() > MOST_STEPS_OF_A_FULL_BLOCK
+            || Registers.held(resident.body()) > MOST_HELD_BY_A_FULL_BLOCK;
+    int roomy = Math.max(2 * Machine.WARP, tuning.mostResidentBlock() / (isLarge ? 2 : 1));
     int most = fixed.isEmpty() ? roomy : (int) ((Const) fixed.get(0)).bits();
     // A block on each multiprocessor, since with more the barrier costs more.
     Expr warps = divUp(found.widest(), integer(Machine.WARP * tuning.multiprocessors()));

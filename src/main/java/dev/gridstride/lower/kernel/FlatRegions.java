@@ -5,12 +5,14 @@ import static dev.gridstride.ir.Exprs.cast;
 import static dev.gridstride.ir.Exprs.integer;
 import static dev.gridstride.ir.Exprs.op;
 
+import dev.gridstride.analysis.Effects;
 import dev.gridstride.ir.Code;
 import dev.gridstride.ir.Expr;
 import dev.gridstride.ir.Expr.Const;
 import dev.gridstride.ir.Operator;
 import dev.gridstride.ir.Scalar;
 import dev.gridstride.ir.Stmt;
+import dev.gridstride.ir.Stmt.Atomic;
 import dev.gridstride.ir.Tier;
 import dev.gridstride.ir.Var;
 import dev.gridstride.ir.Walk;
@@ -19,6 +21,7 @@ import dev.gridstride.plan.legality.Nest;
 import dev.gridstride.plan.legality.Walked;
 import dev.gridstride.plan.schedule.Flat;
 import dev.gridstride.plan.schedule.Machine;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -116,7 +119,11 @@ final class FlatRegions {
     Windows windows = new Windows(kernels, true, inRange, views);
     GridSpreads.Dealing dealing =
         new GridSpreads.Dealing(
-            flat.width(), flat.head(), vectorised, reduction.partials().isOrdered());
+            flat.width(),
+            flat.head(),
+            vectorised,
+            reduction.partials().isOrdered(),
+            goesBackward(nest));
     List<Stmt> body = kernels.traced("spread", code.build());
     body = kernels.traced("lower-spreads", GridSpreads.lower(body, dealing));
     if (vectorised) {
@@ -129,6 +136,17 @@ final class FlatRegions {
             .with(vectorised ? kernels.mayOverlap() : Set.of(), views),
         host);
     return vectorised ? and(nest.isAtMost(Integer.MAX_VALUE), windows.needs()) : Const.TRUE;
+  }
+
+  /** Whether a plain map, whose order cannot show, works on what the launch before it has left. */
+  private boolean goesBackward(Nest nest) {
+    Site.Round round = kernels.site().round();
+    List<Stmt> body = nest.loop().body();
+    return round != null
+        && fixedBlocks == null
+        && !nest.canFail()
+        && !Walk.contains(body, Atomic.class::isInstance)
+        && !Collections.disjoint(round.cached(), Effects.accessedArrays(body));
   }
 
   /** Each element is then a sector of its own, and so as much work as a thread should have. */

@@ -75,7 +75,11 @@ final class GridReduction {
                   results.put(
                       v, host.array("total_" + v, v.scalar(), Stmt.Space.HEAP, integer(1))));
     }
-    ticket = blockTotals.isEmpty() ? null : host.zeroes("finished", Scalar.INT, integer(1));
+    Site.Round round = kernels.site().round();
+    ticket =
+        blockTotals.isEmpty()
+            ? null
+            : (round == null ? host : round.before()).zeroes("finished", Scalar.INT, integer(1));
   }
 
   /** The blocks for so many iterations, each thread with at least {@code each} of them. */
@@ -159,7 +163,15 @@ final class GridReduction {
       code.range("block", thread, blocks, integer(threads), fold);
     }
     reduceBlock(staged, code);
-    code.when(eq(thread, integer(0)), leader -> where(false).forEach(one -> deliver(one, leader)));
+    code.when(
+        eq(thread, integer(0)),
+        leader -> {
+          where(false).forEach(one -> deliver(one, leader));
+          if (ticket != null && kernels.site().round() != null) {
+            leader.note("For the next round.");
+            leader.store(element(ticket, integer(0)), integer(0));
+          }
+        });
   }
 
   private void reduceBlock(Partials some, Code code) {

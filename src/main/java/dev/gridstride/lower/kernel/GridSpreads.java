@@ -37,9 +37,10 @@ final class GridSpreads {
    * @param head the iterations before the first such group
    * @param unrolled whether a group becomes a spread over {@link Tier#THREAD}
    * @param ordered whether each thread must take one unbroken run of iterations
+   * @param backward whether the groups are taken from the last
    */
-  record Dealing(int width, int head, boolean unrolled, boolean ordered) {
-    static final Dealing ONE_BY_ONE = new Dealing(1, 0, false, false);
+  record Dealing(int width, int head, boolean unrolled, boolean ordered, boolean backward) {
+    static final Dealing ONE_BY_ONE = new Dealing(1, 0, false, false, false);
   }
 
   private GridSpreads() {}
@@ -94,7 +95,12 @@ final class GridSpreads {
         groups,
         THREADS,
         (step, group) -> {
-          Var first = step.let("first", add(mul(group, width), head));
+          if (dealing.backward()) {
+            step.note("Start where the kernel before ended, which is still in the cache.");
+          }
+          Expr taken =
+              dealing.backward() ? step.let("from_end", sub(sub(groups, one), group)) : group;
+          Var first = step.let("first", add(mul(taken, width), head));
           step.emit(
               lanes(
                   dealing.width(),

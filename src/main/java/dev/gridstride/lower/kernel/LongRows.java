@@ -49,11 +49,11 @@ import java.util.Objects;
 final class LongRows {
   private static final int QUEUES = 2;
 
-  /** Neighbouring rows tend to be alike, so a block takes runs of this many from all over. */
-  private static final int RUN = 32;
-
   /** Whether the team has a row to work on. One without keeps its warp's shuffles company. */
   final Var busy = new Var("busy", Scalar.BOOLEAN);
+
+  /** The row's number among its block's. */
+  final Var slot = new Var("row_in_block", Scalar.INT);
 
   private final Var pass = new Var("pass", Scalar.INT);
   private final Var queue = new Var("long_rows", new ArrayType(Scalar.INT, 1));
@@ -78,7 +78,8 @@ final class LongRows {
         host.let("rows_per_block", select(inWarp, div(integer(capacity()), own), integer(1)));
   }
 
-  private int capacity() {
+  /** The most rows of a block. */
+  int capacity() {
     return machine.threads() * machine.turns();
   }
 
@@ -115,10 +116,12 @@ final class LongRows {
         waiting,
         op(Operator.SHR, threads, shift),
         (step, turn) -> {
-          Expr run =
-              add(mul(div(turn, integer(RUN)), op(Operator.GRID_DIM_X)), op(Operator.BLOCK_X));
-          Expr fresh = add(mul(run, min(rowsPerBlock, integer(RUN))), rem(turn, integer(RUN)));
-          Var wanted = step.let("wanted", select(isPass(0), fresh, place(isPass(1), turn)));
+          step.declare(slot, select(isPass(0), turn, place(isPass(1), turn)));
+          // Neighbouring rows tend to be alike, so a block takes its runs of them from all over.
+          Expr length = integer(machine.run());
+          Expr run = add(mul(div(slot, length), op(Operator.GRID_DIM_X)), op(Operator.BLOCK_X));
+          Var wanted =
+              step.let("wanted", add(mul(run, min(rowsPerBlock, length)), rem(slot, length)));
           step.declare(busy, lt(wanted, items));
           item.write(step.let("item", min(wanted, sub(items, integer(1)))), crew, step);
         });
@@ -141,7 +144,7 @@ final class LongRows {
    *
    * @param inCompany whether a team must then stay with its warp to the end
    */
-  List<Stmt> deferring(List<Stmt> item, Var row, Crew crew, boolean inCompany, Stmt giveUp) {
+  List<Stmt> deferring(List<Stmt> item, Crew crew, boolean inCompany, Stmt giveUp) {
 
     Spread first =
         Walk.statements(item).stream()
@@ -167,7 +170,7 @@ final class LongRows {
                         AtomicOp.ADD,
                         element(queued, select(isMiddling, integer(0), integer(1))),
                         integer(1));
-                leader.store(place(isMiddling, position), row);
+                leader.store(place(isMiddling, position), slot);
               });
           later.emit(inCompany ? new Assign(busy, Const.FALSE, later.span()) : giveUp);
         });

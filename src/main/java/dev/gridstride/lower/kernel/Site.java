@@ -1,5 +1,6 @@
 package dev.gridstride.lower.kernel;
 
+import dev.gridstride.ir.Code;
 import dev.gridstride.ir.Stmt;
 import dev.gridstride.ir.Var;
 import dev.gridstride.plan.schedule.PlanOptions;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param apart whether two array variables are known to name different buffers here
  * @param liveAfter the variables that matter once the nest has run
- * @param round the counter of the host loop around the nest, if it has one
+ * @param round null unless a host loop is around the nest
  * @param trace is shown a region's body after each pass, by the pass's name
  */
 public record Site(
@@ -23,5 +24,15 @@ public record Site(
     Declarations declarations,
     BiPredicate<Var, Var> apart,
     Set<Var> liveAfter,
-    @Nullable Var round,
-    BiConsumer<String, List<Stmt>> trace) {}
+    @Nullable Round round,
+    BiConsumer<String, List<Stmt>> trace) {
+
+  /**
+   * The innermost host loop around a nest.
+   *
+   * @param before the host's code just before that loop
+   * @param cached the arrays of the round's nest before this one, whose ends may still be in the
+   *     cache
+   */
+  public record Round(@Nullable Var counter, Code before, Set<Var> cached) {}
+}

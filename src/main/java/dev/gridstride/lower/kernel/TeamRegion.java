@@ -45,9 +45,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The region of a {@link Teams} schedule: the item, through the passes that share it out. */
 final class TeamRegion {
@@ -65,6 +67,8 @@ final class TeamRegion {
   private final Alignment alignment;
   private final Var aligned = new Var("aligned", Scalar.BOOLEAN);
   private final SpilledReduction reduction;
+  private final boolean combinesRows;
+  private @Nullable BlockShares blockShares;
 
   TeamRegion(Offer.Version version, Teams teams, NestKernels kernels, Code host) {
     this.teams = teams;
@@ -73,7 +77,13 @@ final class TeamRegion {
     this.host = host;
     sizes = new TeamSizes(teams, kernels, host);
     alignment = new Alignment(kernels.site().declarations(), Map.of());
-    reduction = new SpilledReduction(kernels, sizes.items, host);
+    LongRows queue = sizes.longRows();
+    combinesRows = queue != null && sizes.phases() == 0 && BlockShares.fit(kernels.nest(), queue);
+    reduction =
+        new SpilledReduction(
+            kernels,
+            combinesRows ? host.named("row_blocks", sizes.grid().get(0)) : sizes.items,
+            host);
   }
 
   void write() {
@@ -88,7 +98,15 @@ final class TeamRegion {
       Var item = code.let("item", min(column, sub(sizes.items, integer(1))));
       item(item, Crew.alongY(sizes.mostThreads(), exists), code);
     } else if (queue != null) {
+      blockShares =
+          combinesRows
+              ? new BlockShares(reduction.partials(), queue, sizes.mostThreads(), code)
+              : null;
       queue.each(teams.wholeWarps(), code, this::item);
+      if (blockShares != null) {
+        blockShares.combine(
+            kernels.site().options(), first -> reduction.store(op(Operator.BLOCK_X), first), code);
+      }
     } else if (teams.staging() instanceof Teams.Staging.Workspace) {
       Crew crew = Crew.alongX(sizes.mostThreads(), true, code);
       code.range(
@@ -130,7 +148,8 @@ final class TeamRegion {
 
   /** Rows that each round updates are taken from either end in turn. */
   private Var inTurn(Var item, Code code) {
-    Var round = kernels.site().round();
+    Site.Round around = kernels.site().round();
+    Var round = around == null ? null : around.counter();
     List<Access> accesses = kernels.nest().accesses();
     Set<Var> read =
         accesses.stream()
@@ -190,7 +209,7 @@ final class TeamRegion {
         crew.exists().equals(Const.TRUE)
             ? item
             : unreadIfIdle(item, Effects.writtenArrays(item), crew);
-    item = queue == null ? item : queue.deferring(item, number, crew, !teams.wholeWarps(), giveUp);
+    item = queue == null ? item : queue.deferring(item, crew, !teams.wholeWarps(), giveUp);
 
     boolean scans = teams.innerNests().stream().anyMatch(one -> !one.scans().isEmpty());
     Expr grouped =
@@ -215,12 +234,9 @@ final class TeamRegion {
     Code lowered = new Code(span);
     reduction.partials().reset(lowered::declare);
     if (!nest.accumulators().isEmpty()) {
-      item =
-          Jumps.joined(
-              item,
-              List.of(
-                  new If(
-                      IS_LEADER, Code.of(span, leader -> reduction.store(number, leader)), span)));
+      Consumer<Code> leave =
+          blockShares == null ? leader -> reduction.store(number, leader) : blockShares::keep;
+      item = Jumps.joined(item, List.of(new If(IS_LEADER, Code.of(span, leave), span)));
     }
     List<Stmt> around =
         Jumps.joined(code.build(), Jumps.joined(List.of(new Let(number, null, span)), item));

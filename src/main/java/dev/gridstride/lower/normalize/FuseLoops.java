@@ -56,7 +56,8 @@ import org.jspecify.annotations.Nullable;
  * one iteration alone becomes a variable.
  *
  * <p>The joined loop must be parallel too: then only iterations with the same number depend on each
- * other, and those keep their order. The first loop's exceptions are thrown before it starts.
+ * other, and those keep their order. The first loop's exceptions are thrown before it starts,
+ * unless nothing after it can throw.
  */
 public final class FuseLoops {
   private static final int MOST_STATEMENTS = 48;
@@ -169,18 +170,21 @@ public final class FuseLoops {
         || other == null
         || !keepsOrder(one, first)
         || !isFlat(other, second)
-        || one.canFail()
         || one.levels().size() != other.levels().size()) {
       return null;
     }
-    List<Stmt> throwing = CertainFailures.throwFirst(first, one);
+    boolean keepsChecks =
+        one.canFail() && !Effects.hasChecks(Jumps.joined(between, List.of(second)));
+    List<Stmt> throwing =
+        keepsChecks ? List.of() : one.canFail() ? null : CertainFailures.throwFirst(first, one);
     if (throwing == null || !sameRange(one, other)) {
       return null;
     }
-    List<Stmt> unchecked =
+    List<Stmt> leading =
         Rewriter.statements(
-            List.of(first), stmt -> stmt instanceof Check ? List.of() : List.of(stmt));
-    Loop joined = join((Loop) unchecked.get(0), second, other.levels().size(), new HashMap<>());
+            List.of(first),
+            stmt -> stmt instanceof Check && !keepsChecks ? List.of() : List.of(stmt));
+    Loop joined = join((Loop) leading.get(0), second, other.levels().size(), new HashMap<>());
     List<Stmt> before = Jumps.joined(throwing, between);
     List<Stmt> trial = Prove.distinct(Jumps.joined(before, List.of(joined)));
     Loop candidate = (Loop) trial.get(trial.size() - 1);
@@ -239,7 +243,7 @@ public final class FuseLoops {
     return keepsOrder(both, joined)
         && both.levels().size() == one.levels().size()
         && needed.isEmpty()
-        && both.guards().size() <= other.guards().size()
+        && both.guards().size() <= other.guards().size() + (one.canFail() ? one.guards().size() : 0)
         && both.accumulators().size() == one.accumulators().size() + other.accumulators().size()
         && both.accesses().stream()
             .noneMatch(
@@ -248,7 +252,7 @@ public final class FuseLoops {
         && isPointwise(fastest(other))
         && (isPointwise(fastest(one))
             ? isPointwise(fastest(both))
-            : fastest(both).name().equals(fastest(one).name()) && !both.canFail());
+            : fastest(both).name().equals(fastest(one).name()) && both.canFail() == one.canFail());
   }
 
   private static Schedule fastest(Nest nest) {
@@ -265,11 +269,19 @@ public final class FuseLoops {
         Objects.requireNonNull(second.counter()).variable(),
         Objects.requireNonNull(first.counter()).variable());
     if (levels == 1) {
-      return first.withBody(
-          Jumps.joined(
-              Jumps.withoutContinue(first.body(), first.label(), first.span()),
-              Rewriter.rename(
-                  Jumps.withoutContinue(second.body(), second.label(), second.span()), counters)));
+      List<Stmt> earlier = Jumps.withoutContinue(first.body(), first.label(), first.span());
+      List<Stmt> later =
+          Rewriter.rename(
+              Jumps.withoutContinue(second.body(), second.label(), second.span()), counters);
+      // A team would otherwise wait for the store, to read it back.
+      if (!earlier.isEmpty()
+          && earlier.get(earlier.size() - 1) instanceof Store last
+          && last.value() instanceof Var value
+          && last.target().indices().stream().noneMatch(Walk::loads)
+          && Effects.writtenArrays(later).isEmpty()) {
+        later = Rewriter.substitute(later, Map.of(last.target(), value));
+      }
+      return first.withBody(Jumps.joined(earlier, later));
     }
     int ownLast = first.body().size() - 1;
     int last = second.body().size() - 1;

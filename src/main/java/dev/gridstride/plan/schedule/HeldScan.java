@@ -90,7 +90,7 @@ public record HeldScan(
             .toList();
     Nest unchecked = staged.isEmpty() ? nest : withoutChecksOf(staged, nest);
     int widest = held.stream().mapToInt(one -> one.array().scalar().bytes()).max().orElse(4);
-    ScanShape grouped = shape(held, BYTES / widest, running).staging(bytes(staged));
+    ScanShape grouped = shape(nest, held, BYTES / widest, running).staging(bytes(staged));
     // A thread that takes several iterations spreads out each store that is neither held nor
     // staged, which is several times slower. A tile that fails would leave gaps in what it stages.
     if (grouped != null
@@ -98,7 +98,7 @@ public record HeldScan(
         && (staged.isEmpty() || !unchecked.canFail())) {
       return of(unchecked, running, held, staged, grouped, allOf(conditions));
     }
-    return of(nest, running, held, List.of(), shape(held, 1, running), allOf(conditions));
+    return of(nest, running, held, List.of(), shape(nest, held, 1, running), allOf(conditions));
   }
 
   private static @Nullable HeldScan of(
@@ -117,7 +117,7 @@ public record HeldScan(
     return shape.width() > 1 && one.offset() % shape.width() == shape.lead();
   }
 
-  private static ScanShape shape(List<Walked> held, int width, List<Running> running) {
+  private static ScanShape shape(Nest nest, List<Walked> held, int width, List<Running> running) {
     // The cache makes up for a misaligned load, but not for a misaligned store.
     int offset =
         Stream.concat(held.stream().filter(one -> one.has(Access.Kind.WRITE)), held.stream())
@@ -129,7 +129,7 @@ public record HeldScan(
             .filter(one -> one.has(Access.Kind.READ))
             .mapToInt(one -> one.array().scalar().bytes())
             .sum();
-    return ScanShape.holding(loadedBytes, width, offset % width, running);
+    return ScanShape.holding(nest, loadedBytes, width, offset % width, running);
   }
 
   /** The shared memory that one iteration may fill. */

@@ -23,7 +23,7 @@ public record Machine(
           1 << 18,
           new Maps(256, 16, 1024, 1024, 264),
           new Teams(512, 256, 128, 4, 2, 8, 4096, 8192, 128),
-          new Skew(512, 2, 8, 16, 16, 1024),
+          new Skew(512, 2, 256, 4, 16, 16, 1024),
           new Tiles(128, 8, 4, 8, 48, 1 << 17, 4, 1 << 15),
           new Products(8, 16, 16, 8, 32, 8, 256, 32, 1 << 16),
           new Steps(4096, 8192, 4096, 132, 1024, 1 << 21, 16));
@@ -69,13 +69,20 @@ public record Machine(
    * Teams for rows whose lengths come from the data.
    *
    * @param turns the rows that each of a block's first teams takes
+   * @param run the neighbouring rows that a block takes together
    * @param inFlight the ints that a thread loads together; half as many longs
    * @param perLane a thread's iterations of a row of the mean length
    * @param mostPerLane a row is left to a larger team if a thread would get more
    * @param mostPerWarp and to the whole block if it has more iterations than this
    */
   public record Skew(
-      int threads, int turns, int inFlight, int perLane, int mostPerLane, int mostPerWarp) {}
+      int threads,
+      int turns,
+      int run,
+      int inFlight,
+      int perLane,
+      int mostPerLane,
+      int mostPerWarp) {}
 
   /**
    * A rectangle of iterations for each thread.
@@ -157,6 +164,7 @@ public record Machine(
         new Skew(
             2 * WARP * power.apply(1),
             power.apply(2),
+            power.apply(7),
             power.apply(2),
             power.apply(3),
             power.apply(3),

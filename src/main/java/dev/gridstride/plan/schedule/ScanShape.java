@@ -1,10 +1,16 @@
 package dev.gridstride.plan.schedule;
 
+import dev.gridstride.analysis.Registers;
+import dev.gridstride.ir.Expr.Op;
+import dev.gridstride.ir.Helper;
+import dev.gridstride.ir.Operator;
+import dev.gridstride.ir.Scalar;
 import dev.gridstride.ir.Stmt.Loop;
 import dev.gridstride.ir.Walk;
 import dev.gridstride.plan.legality.Nest;
 import dev.gridstride.plan.legality.Running;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,24 +32,32 @@ public record ScanShape(int width, int rounds, int lead, int minBlocks) {
   private static final int MOST_PLAIN_ROUNDS = 8;
   private static final int MOST_HELD_REGISTERS = 48;
   private static final int WORKING_REGISTERS = 24;
-  private static final int REGISTER_FILE = 65536;
+
   private static final int MOST_STAGED_BYTES = 40 * 1024;
 
   /** The most that every card has room for: 1,024 threads. */
   private static final int MOST_BLOCKS = 4;
 
   /** For iterations that keep {@code heldBytes} each in registers. */
-  static ScanShape holding(int heldBytes, int width, int lead, List<Running> running) {
+  static ScanShape holding(Nest nest, int heldBytes, int width, int lead, List<Running> running) {
     int perRound = (width * heldBytes + 3) / 4 + registers(running);
     int items =
         running.get(0).home() == Running.Home.COUNTER ? APPENDED_PER_THREAD : SCANNED_PER_THREAD;
     int rounds = fitting(Math.min(MOST_ROUNDS, items / width), perRound);
+    boolean multipliesLongs =
+        Stream.concat(
+                Stream.of(nest.loop().body()),
+                Walk.helpers(nest.loop().body()).stream().map(Helper::body))
+            .flatMap(body -> Walk.expressions(body).stream())
+            .anyMatch(
+                part ->
+                    part instanceof Op op
+                        && op.operator() == Operator.MUL
+                        && op.type() == Scalar.LONG);
+    boolean worksOnLongs =
+        multipliesLongs || (registers(running) > 1 && items == APPENDED_PER_THREAD);
     int blocks =
-        REGISTER_FILE
-            / THREADS
-            / (rounds * perRound
-                + WORKING_REGISTERS
-                + (registers(running) > 1 && items == APPENDED_PER_THREAD ? WORKING_REGISTERS : 0));
+        Registers.FILE / THREADS / (rounds * perRound + WORKING_REGISTERS * (worksOnLongs ? 2 : 1));
     return new ScanShape(width, rounds, lead, Math.min(MOST_BLOCKS, blocks));
   }
 

@@ -288,7 +288,11 @@ final class TeamOffers {
     TeamPaths paths = new TeamPaths(nest, inner);
     boolean equal = lengths.kind() == Teams.Lengths.Kind.EQUAL;
     int widest =
-        nest.accesses().stream().mapToInt(one -> one.array().scalar().bytes()).max().orElse(1);
+        Stream.concat(
+                nest.accesses().stream().map(Access::array), nest.threadArrays().keySet().stream())
+            .mapToInt(array -> array.scalar().bytes())
+            .max()
+            .orElse(1);
     boolean walks = inner.values().stream().allMatch(one -> one.levels().size() == 1);
     int width = isLight() && equal && walks ? Math.min(4, Machine.VECTOR_BYTES / widest) : 1;
     int turns = isLight() ? machine.teams().turns() : 1;

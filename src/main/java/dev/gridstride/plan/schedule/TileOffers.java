@@ -154,12 +154,13 @@ final class TileOffers {
 
   /**
    * Whether a short stencil's loop starts within a vector and has no border of its own. Narrow
-   * elements are too many to test one by one.
+   * elements are too many to test one by one, and a reduction is slower for the tests.
    */
   private static boolean mayOverhang(
       Nest inside, LoopFacts.Induction across, LoopFacts.Induction whole) {
     Set<Var> written = Effects.writtenArrays(inside.loop().body());
-    return across.start().isConstant()
+    return inside.accumulators().isEmpty()
+        && across.start().isConstant()
         && across.start().constant() % (Machine.VECTOR_BYTES / Integer.BYTES) != 0
         && across.start().equals(whole.start())
         && across.trips().equals(whole.trips())
