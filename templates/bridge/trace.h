@@ -136,7 +136,8 @@ inline cudaError_t copy(void* to, const void* from, size_t bytes, cudaMemcpyKind
 
 // The waits among the parts of a large copy belong to that copy.
 inline cudaError_t wait(cudaStream_t stream) {
-  if (!tracing || stream != cudaStreamPerThread || up + down >= 1 << 20) {
+  bool isPeek = down > 0 && down <= 16;  // An announced one has a stream of its own.
+  if (!tracing || (stream != cudaStreamPerThread && !isPeek) || up + down >= 1 << 20) {
     return cudaStreamSynchronize(stream);
   }
   int64_t start = now() - began;

@@ -53,6 +53,22 @@ cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stre
   return enqueue(stream, [=] { return cudaMemset(to, value, bytes); });
 }
 
+// ---- Events. Work is done as it is enqueued, so there is never any to wait for.
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned) {
+  static std::atomic<uintptr_t> last{0};
+  *event = reinterpret_cast<cudaEvent_t>(++last);
+  return checkContext();
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t) {
+  return event == nullptr ? fail(cudaErrorInvalidValue) : checkContext();
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
+  return cudaEventRecord(event, stream);
+}
+
 // ---- Pools
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps*) {

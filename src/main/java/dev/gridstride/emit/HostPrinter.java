@@ -177,6 +177,11 @@ class HostPrinter extends StmtPrinter {
   }
 
   @Override
+  public List<Layout> announce(Stmt.Announce stmt) {
+    return lines(attempt(Fragment.call(exprs.member(stmt.array(), "announcePeek"))));
+  }
+
+  @Override
   public List<Layout> peek(Peek stmt) {
     String declared = declaration(stmt.result()) + ";";
     return lines(declared, oneElement("peek", exprs.typed(stmt.result()), stmt.source()));

@@ -237,6 +237,7 @@ final class KernelPrinter extends StmtPrinter {
           case WARP -> "__syncwarp();";
           case FENCE -> "__threadfence();";
           case PAUSE -> "gs::pause();";
+          case LAST -> throw misplaced(stmt);
         });
   }
 

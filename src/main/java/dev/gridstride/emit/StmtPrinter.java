@@ -229,6 +229,11 @@ class StmtPrinter implements Stmt.Visitor<List<Layout>> {
   }
 
   @Override
+  public List<Layout> announce(Stmt.Announce stmt) {
+    throw misplaced(stmt);
+  }
+
+  @Override
   public List<Layout> peek(Peek stmt) {
     throw misplaced(stmt);
   }

@@ -377,6 +377,11 @@ public final class IrPrinter implements Expr.Visitor<String>, Stmt.Visitor<Strin
   }
 
   @Override
+  public String announce(Stmt.Announce s) {
+    return "announce " + show(s.array());
+  }
+
+  @Override
   public String peek(Peek s) {
     return declare(s.result()) + " = peek " + show(s.source());
   }

@@ -21,6 +21,9 @@ public record Kernel(
     int minBlocks,
     Span span) {
 
+  /** The room for parameters that every card has, but for a few that the printer may add. */
+  public static final int PORTABLE_PARAMETER_BYTES = 4000;
+
   /** Room for the parameter through which the printed kernel reports failures. */
   private static final int FAILURES_BYTES = 28;
 

@@ -60,6 +60,8 @@ public sealed interface Stmt {
 
     R transfer(Transfer stmt);
 
+    R announce(Announce stmt);
+
     R peek(Peek stmt);
 
     R poke(Poke stmt);
@@ -119,7 +121,11 @@ public sealed interface Stmt {
     /** {@code __threadfence()}. */
     FENCE,
     /** About the time that another block's store takes to arrive. It orders nothing. */
-    PAUSE
+    PAUSE,
+    /**
+     * Only marks the statements of the one thread that comes after all others. Polishing drops it.
+     */
+    LAST
   }
 
   /** What a {@link WarpOp} computes over the warp's live lanes. */
@@ -472,6 +478,17 @@ public sealed interface Stmt {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.transfer(this);
+    }
+  }
+
+  /**
+   * Lowered host code: a {@link Peek} into the array will follow, with no write before it. That
+   * need not wait for what is launched in between.
+   */
+  record Announce(Var array, Span span) implements Stmt {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.announce(this);
     }
   }
 

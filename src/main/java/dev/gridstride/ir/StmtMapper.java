@@ -181,6 +181,11 @@ record StmtMapper(
   }
 
   @Override
+  public Stmt announce(Stmt.Announce s) {
+    return new Stmt.Announce(name(s.array()), s.span());
+  }
+
+  @Override
   public Stmt peek(Peek s) {
     return new Peek(bind(s.result()), place(s.source()), s.span());
   }

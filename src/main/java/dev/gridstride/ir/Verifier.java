@@ -50,7 +50,14 @@ public final class Verifier {
   private static final Set<Class<? extends Stmt>> SOURCE_ONLY =
       Set.of(Spawn.class, Collective.class, ArrayCopy.class);
   private static final Set<Class<? extends Stmt>> HOST_ONLY =
-      Set.of(Spawn.class, Launch.class, Transfer.class, Peek.class, Poke.class, Stmt.Print.class);
+      Set.of(
+          Spawn.class,
+          Launch.class,
+          Transfer.class,
+          Stmt.Announce.class,
+          Peek.class,
+          Poke.class,
+          Stmt.Print.class);
   private static final Set<Class<? extends Stmt>> KERNEL_ONLY =
       Set.of(
           Sync.class,

@@ -15,9 +15,11 @@ import dev.gridstride.ir.Rewriter;
 import dev.gridstride.ir.Stmt;
 import dev.gridstride.ir.Stmt.If;
 import dev.gridstride.ir.Stmt.Launch;
+import dev.gridstride.ir.Walk;
 import dev.gridstride.sim.Event;
 import dev.gridstride.sim.SimOptions;
 import dev.gridstride.sim.Statistics;
+import dev.gridstride.testing.MarkedProgram;
 import dev.gridstride.testing.Snippets;
 import dev.gridstride.testing.Steps;
 import java.nio.file.Path;
@@ -204,5 +206,32 @@ final class TimeLoopsTest {
                             kind == KernelFault.Kind.DATA_RACE ? 2 : 1))
                 .isInstanceOfSatisfying(
                     KernelFault.class, fault -> assertThat(fault.kind()).isEqualTo(kind)));
+  }
+
+  @Test
+  void aSolversRoundIsFourLaunchesAndItsWaitIsAnnouncedBeforeTheLast() {
+    TranslatedEntry entry =
+        MarkedProgram.named("ordered/SolverRounds").translate().entry("descend");
+    int[] start = IntStream.rangeClosed(0, 600).map(row -> 3 * row).toArray();
+    long[] b = new Random(1).longs(600).toArray();
+    Statistics statistics = run(entry, start, new int[1800], b, new long[600], 1);
+
+    assertThat(statistics.events(Event.Launch.class))
+        .map(launch -> launch.kernel().name())
+        .as("the clones, the product with its dot, their total, the residual, the direction")
+        .hasSize(5)
+        .noneMatch(name -> name.endsWith("_scalars"));
+    assertThat(statistics.events(Event.Launch.class).get(3).kernel().parameters())
+        .map(parameter -> parameter.variable().name())
+        .contains("r", "q")
+        .doesNotContain("x", "p");
+    assertThat(Walk.statements(entry.lowered().body()))
+        .filteredOn(
+            stmt ->
+                stmt instanceof Stmt.Announce
+                    || stmt instanceof Stmt.Peek
+                    || stmt instanceof Launch)
+        .<Class<?>>map(Object::getClass)
+        .endsWith(Stmt.Announce.class, Launch.class, Launch.class, Stmt.Peek.class);
   }
 }

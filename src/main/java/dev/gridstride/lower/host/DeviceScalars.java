@@ -27,6 +27,7 @@ import dev.gridstride.ir.Routine;
 import dev.gridstride.ir.Span;
 import dev.gridstride.ir.Stmt;
 import dev.gridstride.ir.Stmt.Alloc;
+import dev.gridstride.ir.Stmt.Announce;
 import dev.gridstride.ir.Stmt.Assign;
 import dev.gridstride.ir.Stmt.Block;
 import dev.gridstride.ir.Stmt.Check;
@@ -46,6 +47,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -99,18 +101,20 @@ public final class DeviceScalars {
 
   private final Routine routine;
   private final Liveness liveness;
+  private final Origins origins;
 
   /** The variables of the {@link Peek}s that are to stay on the device. */
   private final Set<Var> kept = new HashSet<>();
 
   private final Map<Label, Meeting> meetings = new HashMap<>();
+  private final IdentityHashMap<Stmt, RoundEnd> roundEnds = new IdentityHashMap<>();
   private final Map<Var, Var> cells = new LinkedHashMap<>();
   private boolean again = true;
 
   private DeviceScalars(Routine routine) {
     this.routine = routine;
     liveness = new Liveness(routine.body());
-    Origins origins = new Origins(routine.body());
+    origins = new Origins(routine.body());
     List<Var> made =
         Walk.statements(routine.body(), Transfer.class).stream()
             .filter(copy -> copy.side() == Stmt.Side.DEVICE && copy.writes())
@@ -158,6 +162,12 @@ public final class DeviceScalars {
     again |= kept.removeAll(sources);
   }
 
+  private boolean mayShare(Var first, Var second) {
+    return !cells.containsValue(first)
+        && !cells.containsValue(second)
+        && origins.mayShare(first, second);
+  }
+
   private Var cell(Var variable) {
     return cells.computeIfAbsent(
         variable, key -> new Var(variable + "_cell", new ArrayType(variable.scalar(), 1)));
@@ -177,10 +187,19 @@ public final class DeviceScalars {
       Code code = new Code(body.get(k).span());
       if (end > k) {
         stretch(body.subList(k, end), before, placed, code);
+        result = new ArrayList<>(Epilogues.join(result, code.build(), this::mayShare));
       } else {
+        RoundEnd round = roundEnds.get(body.get(k));
+        Var deciding = round == null ? null : round.deciding(placed.sources().keySet());
+        if (deciding != null) {
+          code.emit(new Announce(cell(deciding), code.span()));
+        }
         onHost(body.get(k), placed, isHostLoop, code);
+        if (deciding != null) {
+          fetch(deciding, placed, code);
+        }
+        result.addAll(code.build());
       }
-      result.addAll(code.build());
       k = Math.max(end, k + 1);
     }
     body.stream().map(Nodes::declared).forEach(placed.sources()::remove);
@@ -342,18 +361,21 @@ public final class DeviceScalars {
 
   /** The host's loop that stands in for a kernel is rare, so it may wait for what it needs. */
   private List<Stmt> way(List<Stmt> taken, List<Stmt> other, Placed placed, boolean isHostLoop) {
-    List<Stmt> fetches = new ArrayList<>();
-    if (Foresight.needsHost(taken) && Walk.contains(other, Launch.class::isInstance)) {
-      for (Var variable : Walk.free(taken)) {
-        if (placed.sources().remove(variable) != null) {
-          Var value = new Var(variable + "_value", variable.type());
-          Span span = taken.get(0).span();
-          fetches.add(new Peek(value, element(cell(variable), integer(0)), span));
-          fetches.add(new Assign(variable, value, span));
-        }
-      }
-    }
+    List<Stmt> fetches =
+        Foresight.needsHost(taken) && Walk.contains(other, Launch.class::isInstance)
+            ? Code.of(
+                taken.get(0).span(),
+                code -> Walk.free(taken).forEach(variable -> fetch(variable, placed, code)))
+            : List.of();
     return Jumps.joined(fetches, scope(taken, placed, isHostLoop));
+  }
+
+  private void fetch(Var variable, Placed placed, Code code) {
+    if (placed.sources().remove(variable) != null) {
+      Var value = new Var(variable + "_value", variable.type());
+      code.emit(new Peek(value, element(cell(variable), integer(0)), code.span()));
+      code.assign(variable, value);
+    }
   }
 
   private void loop(Loop loop, Placed placed, Code code) {
@@ -369,6 +391,10 @@ public final class DeviceScalars {
     neededOnHost(placed.behind(Nodes.expressions(loop)));
     neededOnHost(placed.behind(Nodes.bound(loop)));
     boolean isHostLoop = !Walk.contains(loop.body(), Launch.class::isInstance);
+    RoundEnd end = RoundEnd.of(loop);
+    if (end != null) {
+      roundEnds.put(end.launches(), end);
+    }
     code.emit(loop.withBody(until(head, loop.body(), placed, isHostLoop, loop.span())));
     neededOnHost(placed.behind(Nodes.expressions(loop)));
   }

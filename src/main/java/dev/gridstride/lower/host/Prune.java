@@ -104,6 +104,7 @@ final class Prune {
     }
     boolean idle =
         stmt instanceof Iteration
+            || (stmt instanceof Stmt.Sync sync && sync.kind() == Stmt.SyncKind.LAST)
             || (stmt instanceof Check check && check.condition().equals(Const.TRUE));
     return idle ? List.of() : List.of(stmt);
   }

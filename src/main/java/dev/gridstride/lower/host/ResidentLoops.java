@@ -71,7 +71,6 @@ public final class ResidentLoops {
   private static final int MOST_HELD_BY_A_FULL_BLOCK = 24;
   private static final int MOST_LAUNCHES = 16;
   private static final int MOST_SHARED_BYTES = 32 * 1024;
-  private static final int MOST_PARAMETER_BYTES = 4000;
 
   private final Routine routine;
   private final Machine.Steps tuning;
@@ -313,7 +312,7 @@ public final class ResidentLoops {
     Unsuited.unless(
         kernel.isResident()
             && sharedBytes <= MOST_SHARED_BYTES
-            && kernel.parameterBytes() <= MOST_PARAMETER_BYTES);
+            && kernel.parameterBytes() <= Kernel.PORTABLE_PARAMETER_BYTES);
     KernelTerms.launch(
         kernel, op(Operator.GRID_BLOCKS, found.widest(), threads), threads, args, host);
   }

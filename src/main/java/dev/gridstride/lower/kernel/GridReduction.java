@@ -166,6 +166,7 @@ final class GridReduction {
     code.when(
         eq(thread, integer(0)),
         leader -> {
+          leader.emit(new Stmt.Sync(Stmt.SyncKind.LAST, leader.span()));
           where(false).forEach(one -> deliver(one, leader));
           if (ticket != null && kernels.site().round() != null) {
             leader.note("For the next round.");

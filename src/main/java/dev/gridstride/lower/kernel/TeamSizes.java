@@ -68,12 +68,14 @@ final class TeamSizes {
             : min(max(typical, integer(1)), integer(Machine.MOST_NARROW));
     length = host.named("length", cast(Scalar.INT, bounded));
     phases = teams.phases();
+    Machine.Skew skew =
+        phases == 0 && !kernels.nest().accumulators().isEmpty()
+            ? kernels.machine().skew().halved()
+            : kernels.machine().skew();
     mostThreads =
         columns
             ? COLUMN_THREADS
-            : skewed
-                ? kernels.machine().skew().threads()
-                : Math.max(mostLanes(), machine.leastBlock());
+            : skewed ? skew.threads() : Math.max(mostLanes(), machine.leastBlock());
     if (columns) {
       threadsX = host.named("width", min(items, integer(machine.mostColumns())));
       threadsY = host.named("height", div(integer(COLUMN_THREADS), threadsX));
@@ -88,7 +90,7 @@ final class TeamSizes {
     Teams.Staging staging = teams.staging();
     int each =
         skewed
-            ? kernels.machine().skew().perLane()
+            ? skew.perLane()
             : staging instanceof Teams.Staging.Registers
                 ? teams.slots()
                 : Math.max(
@@ -104,7 +106,7 @@ final class TeamSizes {
                 divUp(length, integer(each)), least, integer(skewed ? mostThreads : mostLanes())));
     Expr few = le(items, integer(machine.slicedBlocks() / 4));
     if (skewed) {
-      longRows = new LongRows(items, lanes, kernels.machine().skew(), host);
+      longRows = new LongRows(items, lanes, skew, host);
       threadsX = integer(mostThreads);
       threadsY = integer(1);
       blocksX = divUp(items, longRows.rowsPerBlock);

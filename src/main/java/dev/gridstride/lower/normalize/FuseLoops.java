@@ -12,7 +12,9 @@ import dev.gridstride.analysis.LoopFacts;
 import dev.gridstride.analysis.State;
 import dev.gridstride.analysis.Tidy;
 import dev.gridstride.analysis.Tiny;
+import dev.gridstride.ir.Expr.Call;
 import dev.gridstride.ir.Expr.Index;
+import dev.gridstride.ir.Expr.Op;
 import dev.gridstride.ir.Label;
 import dev.gridstride.ir.LoopInfo;
 import dev.gridstride.ir.Nodes;
@@ -173,11 +175,11 @@ public final class FuseLoops {
         || one.levels().size() != other.levels().size()) {
       return null;
     }
-    boolean keepsChecks =
-        one.canFail() && !Effects.hasChecks(Jumps.joined(between, List.of(second)));
-    List<Stmt> throwing =
-        keepsChecks ? List.of() : one.canFail() ? null : CertainFailures.throwFirst(first, one);
-    if (throwing == null || !sameRange(one, other)) {
+    boolean keepsChecks = one.canFail();
+    // The second loop's own guards prove nothing here: they hold only if it does not throw.
+    State known = keepsChecks ? safeWithout(first, between, second) : facts().before(second);
+    List<Stmt> throwing = keepsChecks ? List.of() : CertainFailures.throwFirst(first, one);
+    if (known == null || throwing == null || !sameRange(one, other, known)) {
       return null;
     }
     List<Stmt> leading =
@@ -221,8 +223,33 @@ public final class FuseLoops {
             .equals(nest.levels().stream().map(level -> level.loop().label()).toList());
   }
 
-  private static boolean sameRange(Nest one, Nest other) {
-    State state = other.entry();
+  /**
+   * What is known before the second loop, but for what the first has checked. Null unless the
+   * second cannot go wrong even so: its checks may have been dropped on the strength of those.
+   */
+  private @Nullable State safeWithout(Loop first, List<Stmt> between, Loop second) {
+    List<Stmt> later = Jumps.joined(between, List.of(second));
+    boolean isPlain =
+        between.stream().allMatch(Let.class::isInstance)
+            && !Effects.hasChecks(later)
+            && Walk.expressions(later).stream()
+                .noneMatch(
+                    part ->
+                        part instanceof Call
+                            || (part instanceof Op op
+                                && op.operator().divides()
+                                && op.scalar().isIntegral())
+                            || (part instanceof Index place
+                                && place.indices().stream().anyMatch(Walk::loads)));
+    Facts early = isPlain ? new Facts(later, facts().before(first)) : null;
+    return early != null
+            && Access.in(second, early).stream()
+                .allMatch(access -> access.state().proves(Effects.inRange(access.place())))
+        ? early.before(second)
+        : null;
+  }
+
+  private static boolean sameRange(Nest one, Nest other, State state) {
     return IntStream.range(0, one.levels().size())
         .allMatch(
             d -> {

@@ -23,8 +23,8 @@ public record Machine(
           1 << 18,
           new Maps(256, 16, 1024, 1024, 264),
           new Teams(512, 256, 128, 4, 2, 8, 4096, 8192, 128),
-          new Skew(512, 2, 256, 4, 16, 16, 1024),
-          new Tiles(128, 8, 4, 8, 48, 1 << 17, 4, 1 << 15),
+          new Skew(512, 2, 256, 8, 16, 16, 1024),
+          new Tiles(128, 8, 4, 8, 48, 1 << 17, 3, 1 << 15),
           new Products(8, 16, 16, 8, 32, 8, 256, 32, 1 << 16),
           new Steps(4096, 8192, 4096, 132, 1024, 1 << 21, 16));
 
@@ -70,7 +70,7 @@ public record Machine(
    *
    * @param turns the rows that each of a block's first teams takes
    * @param run the neighbouring rows that a block takes together
-   * @param inFlight the ints that a thread loads together; half as many longs
+   * @param inFlight the iterations that a thread loads together, if each loads at most two ints
    * @param perLane a thread's iterations of a row of the mean length
    * @param mostPerLane a row is left to a larger team if a thread would get more
    * @param mostPerWarp and to the whole block if it has more iterations than this
@@ -82,7 +82,14 @@ public record Machine(
       int inFlight,
       int perLane,
       int mostPerLane,
-      int mostPerWarp) {}
+      int mostPerWarp) {
+
+    /** For blocks that end in a reduction, which keeps all their threads until the last is done. */
+    public Skew halved() {
+      return new Skew(
+          Math.max(2 * WARP, threads / 2), turns, run, inFlight, perLane, mostPerLane, mostPerWarp);
+    }
+  }
 
   /**
    * A rectangle of iterations for each thread.

@@ -308,7 +308,7 @@ final class TeamOffers {
                   || (skewed && !paths.mayIdle());
           int inFlight =
               skewed && !stays && turns > 1
-                  ? Math.max(1, machine.skew().inFlight() / Math.max(1, widest / Integer.BYTES))
+                  ? inFlight(machine.skew())
                   : stays || inner.size() == 1
                       ? turns
                       : Math.min(turns, machine.teams().turnsOfSeveral());
@@ -354,6 +354,26 @@ final class TeamOffers {
           version.apply(new Teams.Staging.Workspace(scratch), fit(scratch, Machine.MOST_NARROW)));
     }
     return offers;
+  }
+
+  /** The iterations of a skewed row whose loads a thread starts together. */
+  private int inFlight(Machine.Skew skew) {
+    int bytes =
+        inner.values().stream()
+            .mapToInt(
+                one ->
+                    one.accesses().stream()
+                        .filter(
+                            access ->
+                                Walk.mentions(access.place(), Walk.declared(List.of(one.loop()))))
+                        .map(Access::array)
+                        .distinct()
+                        .mapToInt(array -> Math.max(Integer.BYTES, array.scalar().bytes()))
+                        .sum())
+            .max()
+            .orElse(0);
+    return Math.max(
+        1, Math.min(skew.inFlight(), 2 * Integer.BYTES * skew.inFlight() / Math.max(1, bytes)));
   }
 
   private static Expr fitsShared(Map<Var, Expr> elements) {

@@ -154,6 +154,12 @@ public final class HostCompiler extends StmtCompiler {
     return null;
   }
 
+  /** Launches end before the host goes on, so there is nothing to wait beside. */
+  @Override
+  public Void announce(Stmt.Announce stmt) {
+    return null;
+  }
+
   @Override
   public Void peek(Stmt.Peek stmt) {
     out.code.loadThis();

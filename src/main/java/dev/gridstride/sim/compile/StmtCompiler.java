@@ -338,6 +338,11 @@ abstract class StmtCompiler implements Stmt.Visitor<Void> {
   }
 
   @Override
+  public Void announce(Stmt.Announce stmt) {
+    throw misplaced(stmt);
+  }
+
+  @Override
   public Void peek(Stmt.Peek stmt) {
     throw misplaced(stmt);
   }

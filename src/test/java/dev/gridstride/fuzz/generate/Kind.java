@@ -31,6 +31,7 @@ public enum Kind {
   PRODUCT(5),
   PAIRS(6),
   TIME_LOOP(6),
+  SOLVER(3),
   SHORTEST_PATHS(2),
   ELIMINATION(2),
   WAVEFRONT(3),
@@ -74,6 +75,7 @@ public enum Kind {
       case PRODUCT -> new Products(draft).product();
       case PAIRS -> new Pairs(draft).pairs();
       case TIME_LOOP -> new TimeLoops(draft).steps();
+      case SOLVER -> new Solvers(draft).rounds();
       case SHORTEST_PATHS -> new InPlace(draft).shortestPaths();
       case ELIMINATION -> new InPlace(draft).elimination();
       case WAVEFRONT -> new InPlace(draft).wavefront();
