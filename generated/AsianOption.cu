@@ -319,7 +319,7 @@ __host__ __device__ double strictExp(double x) {
 __global__ __launch_bounds__(256, 1) void price_path(
     double terms_spot, double terms_strike, double terms_rate, double terms_volatility,
     double terms_years, int paths, int64_t seed, double* payoffs, double* partial_total,
-    int* finished, double* total_total) {
+    int* finished, double* grid_total) {
   __shared__ double warp_total[8];
   __shared__ bool is_last[1];
   __shared__ double warp_total_2[8];
@@ -329,7 +329,7 @@ __global__ __launch_bounds__(256, 1) void price_path(
     // payoffs[path] = payoff(terms, new SplittableRandom(seed + path));
     int64_t seed_2 = gs::add(seed, path);
     // new SplittableRandom(seed + path)
-    int64_t splittableRandomModel_state = seed_2;
+    int64_t splittableRandom_state = seed_2;
     double step = gs::div(terms_years, 12.0);
     // double drift = (terms.rate() - terms.volatility() * terms.volatility() / 2) * step;
     double drift =
@@ -339,16 +339,16 @@ __global__ __launch_bounds__(256, 1) void price_path(
     double sum = 0.0;
     for (int fixing = 0; fixing < 12; fixing++) {
       // random.nextDouble()
-      splittableRandomModel_state = gs::add(splittableRandomModel_state, -7046029254386353131);
-      int64_t bits = stirred(stirred(splittableRandomModel_state, 30, -4658895280553007687), 27,
+      splittableRandom_state = gs::add(splittableRandom_state, -7046029254386353131);
+      int64_t bits = stirred(stirred(splittableRandom_state, 30, -4658895280553007687), 27,
                              -7723592293110705685);
       // double radius = Math.sqrt(-2 * StrictMath.log(1 - random.nextDouble()));
       double x =
           1.0 - gs::mul(double(gs::ushr(bits ^ gs::ushr(bits, 31), 11)), 1.1102230246251565e-16);
       double radius = gs::sqrt(gs::mul(-2.0, strictLog(x)));
       // random.nextDouble()
-      splittableRandomModel_state = gs::add(splittableRandomModel_state, -7046029254386353131);
-      int64_t bits_2 = stirred(stirred(splittableRandomModel_state, 30, -4658895280553007687), 27,
+      splittableRandom_state = gs::add(splittableRandom_state, -7046029254386353131);
+      int64_t bits_2 = stirred(stirred(splittableRandom_state, 30, -4658895280553007687), 27,
                                -7723592293110705685);
       // return radius * StrictMath.cos(2 * Math.PI * random.nextDouble());
       double x_2 = gs::mul(
@@ -408,7 +408,7 @@ __global__ __launch_bounds__(256, 1) void price_path(
       for (int warp = 1; warp < 8; warp++) {
         total += warp_total_2[warp];
       }
-      total_total[0] = total;
+      grid_total[0] = total;
     }
   }
 }
@@ -634,7 +634,7 @@ __global__ __launch_bounds__(256, 4) void price_sumCounts(
 
 // Arrays.sort(payoffs)
 // Each block orders a tile in shared memory, so that it stores runs of keys.
-__global__ __launch_bounds__(256) void price_moveKeys(
+__global__ __launch_bounds__(256, 3) void price_moveKeys(
     int count, int tiles, const int* __restrict__ starts, const double* __restrict__ source,
     double* target, int shift, int sourceStart, int targetStart) {
   alignas(16) __shared__ int64_t ordered[4096];
@@ -758,20 +758,20 @@ gs_status price_body(gs::Call& call, double terms_spot, double terms_strike, dou
   if (paths > 0) {
     int blocks = gs::min(gs::divUp(paths, 256), 1024);
     auto partial_total = call.uninitialized<double>(blocks);
-    auto total_total = call.uninitialized<double>(1);
+    auto grid_total = call.uninitialized<double>(1);
     auto finished = call.zeroes<int>(1);
     GS_TRY(payoffs.toDevice(gs::update));
     GS_TRY(partial_total.toDevice(gs::update));
     GS_TRY(finished.toDevice(gs::update));
-    GS_TRY(total_total.toDevice(gs::update));
+    GS_TRY(grid_total.toDevice(gs::update));
     price_path<<<blocks, 256, 0, call>>>(terms_spot, terms_strike, terms_rate, terms_volatility,
                                          terms_years, paths, seed, payoffs.device(),
                                          partial_total.device(), finished.device(),
-                                         total_total.device());
+                                         grid_total.device());
     GS_TRY(call.launched());
-    double total_total_value;
-    GS_TRY(total_total.peek({0}, total_total_value));
-    total += total_total_value;
+    double grid_total_value;
+    GS_TRY(grid_total.peek({0}, grid_total_value));
+    total += grid_total_value;
   }
 
   // Arrays.sort(payoffs)
@@ -782,7 +782,7 @@ gs_status price_body(gs::Call& call, double terms_spot, double terms_strike, dou
     gs::Array<double> source = payoffs;
     auto target = call.uninitialized<double>(count);
     for (int shift = 0; shift < 64; shift += 8) {
-      int sourceStart = (shift & 8) == 0 ? 0 : 0;
+      int sourceStart = 0;
       int blocks = (tiles - 1) / 4 + 1;
       if (blocks != 0) {
         GS_TRY(starts.toDevice(gs::update));

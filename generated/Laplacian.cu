@@ -20,7 +20,7 @@ __global__ __launch_bounds__(128) void laplacian_ij_4x4(
     int top = tile / tiles_across * 4;
     int left = tile % tiles_across * 4 + 3;
     alignas(16) float image_tile[72];
-    int image_at = (1 + top - 1) * image_len1 + (1 + left);
+    int image_at = top * image_len1 + (1 + left);
     gs::copy<4>(&image_tile[4], &image[image_at]);
     #pragma unroll
     for (int row = 1; row < 5; row++) {
@@ -85,7 +85,7 @@ __global__ __launch_bounds__(128) void laplacian_ij_8x1(
     int left = tile % tiles_across - margin;
     if (gs::inRange(left, j_covered)) {
       float image_tile[30];
-      int image_at = (1 + top - 1) * image_len1 + (1 + left);
+      int image_at = top * image_len1 + (1 + left);
       image_tile[1] = image[image_at];
       #pragma unroll
       for (int row = 1; row < 9; row++) {

@@ -16,7 +16,7 @@ constexpr gs_status y_shape = gs::illegalArgument(
 // The grid strides over i, as a reduction. For aligned arrays: 2 elements at a time.
 __global__ __launch_bounds__(256) void meanSquaredError_i_x2(
     const double* __restrict__ x, const double* __restrict__ y, double* partial_sum, int* finished,
-    double* total_sum, int i_trips) {
+    double* grid_sum, int i_trips) {
   __shared__ double warp_sum[8];
   __shared__ bool is_last[1];
   __shared__ double warp_sum_2[8];
@@ -81,7 +81,7 @@ __global__ __launch_bounds__(256) void meanSquaredError_i_x2(
       for (int warp = 1; warp < 8; warp++) {
         sum += warp_sum_2[warp];
       }
-      total_sum[0] = sum;
+      grid_sum[0] = sum;
     }
   }
 }
@@ -90,7 +90,7 @@ __global__ __launch_bounds__(256) void meanSquaredError_i_x2(
 // The grid strides over i, as a reduction.
 __global__ __launch_bounds__(256) void meanSquaredError_i(
     const double* __restrict__ x, const double* __restrict__ y, double* partial_sum, int* finished,
-    double* total_sum, int i_trips) {
+    double* grid_sum, int i_trips) {
   __shared__ double warp_sum[8];
   __shared__ bool is_last[1];
   __shared__ double warp_sum_2[8];
@@ -143,7 +143,7 @@ __global__ __launch_bounds__(256) void meanSquaredError_i(
       for (int warp = 1; warp < 8; warp++) {
         sum += warp_sum_2[warp];
       }
-      total_sum[0] = sum;
+      grid_sum[0] = sum;
     }
   }
 }
@@ -163,27 +163,27 @@ gs_status meanSquaredError_body(gs::Call& call, gs::Array<double> x, gs::Array<d
     int i_trips = int(count);
     int blocks = gs::min(gs::divUp(i_trips, 4096), 1024);
     auto partial_sum = call.uninitialized<double>(blocks);
-    auto total_sum = call.uninitialized<double>(1);
+    auto grid_sum = call.uninitialized<double>(1);
     auto finished = call.zeroes<int>(1);
     GS_TRY(x.toDevice(gs::read));
     GS_TRY(y.toDevice(gs::read));
     GS_TRY(partial_sum.toDevice(gs::update));
     GS_TRY(finished.toDevice(gs::update));
-    GS_TRY(total_sum.toDevice(gs::update));
+    GS_TRY(grid_sum.toDevice(gs::update));
     if (x.aligned16() && y.aligned16()) {
       meanSquaredError_i_x2<<<blocks, 256, 0, call>>>(
-          x.device(), y.device(), partial_sum.device(), finished.device(), total_sum.device(),
+          x.device(), y.device(), partial_sum.device(), finished.device(), grid_sum.device(),
           i_trips);
       GS_TRY(call.launched());
     } else {
       meanSquaredError_i<<<blocks, 256, 0, call>>>(
-          x.device(), y.device(), partial_sum.device(), finished.device(), total_sum.device(),
+          x.device(), y.device(), partial_sum.device(), finished.device(), grid_sum.device(),
           i_trips);
       GS_TRY(call.launched());
     }
-    double total_sum_value;
-    GS_TRY(total_sum.peek({0}, total_sum_value));
-    sum += total_sum_value;
+    double grid_sum_value;
+    GS_TRY(grid_sum.peek({0}, grid_sum_value));
+    sum += grid_sum_value;
   }
   result = count > 0 ? gs::div(sum, double(count)) : 0.0;
   return gs::ok;

@@ -346,81 +346,79 @@ __global__ __launch_bounds__(512, 1) void spectrum_frame_held(
     }
   }
   float scale = 1.0f;
-  for (int round = 0; round < 1; round++) {
-    for (int pass = 0; pass < 2; pass++) {
-      int after = 8 - (1 - pass) * 4;
-      int read = (2 * (round & 1) + (pass & 1)) * 256;
-      bool direct = true;
-      int done = gs::max(after - 4, 0);
-      int gapBits = gs::max(8 - done - 4, 0);
-      if (warps > 1) {
-        __syncthreads();
-      } else {
-        __syncwarp();
-      }
-      for (int start = 0; start < 16; start += blockDim.x) {
-        int first = start + own;
-        int i = first;
-        if (i < 16) {
-          int k = gs::shr(i, gapBits);
-          float x[16];
-          float y[16];
-          if (direct && done == 0) {
-            #pragma unroll
-            for (int p = 0; p < 16; p++) {
-              x[p] = re[i + ((p * 16) >> 0)];
-              y[p] = im[i + ((p * 16) >> 0)];
-            }
-          } else {
-            int first_2 =
-                read | slot(gs::shl(k, gapBits + 4) | (i & gs::sub(gs::shl(1, gapBits), 1)));
-            #pragma unroll
-            for (int p = 0; p < 16; p++) {
-              x[p] = workRe[first_2 ^ slot(gs::shl(p, gapBits))];
-              y[p] = workIm[first_2 ^ slot(gs::shl(p, gapBits))];
-            }
-          }
+  for (int pass = 0; pass < 2; pass++) {
+    int after = 8 - (1 - pass) * 4;
+    int read = (pass & 1) * 256;
+    bool direct = true;
+    int done = gs::max(after - 4, 0);
+    int gapBits = gs::max(8 - done - 4, 0);
+    if (warps > 1) {
+      __syncthreads();
+    } else {
+      __syncwarp();
+    }
+    for (int start = 0; start < 16; start += blockDim.x) {
+      int first = start + own;
+      int i = first;
+      if (i < 16) {
+        int k = gs::shr(i, gapBits);
+        float x[16];
+        float y[16];
+        if (direct && done == 0) {
           #pragma unroll
-          for (int stage = 0; stage < 4; stage++) {
-            if (done + stage < after) {
-              int left = 8 - done - stage - 1;
-              float nextX[16];
-              float nextY[16];
-              int half = gs::shr(8, stage);
-              #pragma unroll
-              for (int p = 0; p < 8; p++) {
-                int point = gs::shr(p, 3 - stage);
-                int turn = slot(gs::shl(k, left)) ^ slot(gs::shl(point, done + left));
-                int even = p + point * half;
-                float turnedX =
-                    gs::mul(x[even + half], cosines[turn]) + gs::mul(y[even + half], sines[turn]);
-                float turnedY =
-                    gs::mul(y[even + half], cosines[turn]) - gs::mul(x[even + half], sines[turn]);
-                nextX[p] = x[even] + turnedX;
-                nextY[p] = y[even] + turnedY;
-                nextX[p + 8] = x[even] - turnedX;
-                nextY[p + 8] = y[even] - turnedY;
-              }
-              #pragma unroll
-              for (int p = 0; p < 16; p++) {
-                x[p] = nextX[p];
-                y[p] = nextY[p];
-              }
-            }
+          for (int p = 0; p < 16; p++) {
+            x[p] = re[i + p * 16];
+            y[p] = im[i + p * 16];
           }
-          if (direct && after == 8) {
+        } else {
+          int first_2 =
+              read | slot(gs::shl(k, gapBits + 4) | (i & gs::sub(gs::shl(1, gapBits), 1)));
+          #pragma unroll
+          for (int p = 0; p < 16; p++) {
+            x[p] = workRe[first_2 ^ slot(gs::shl(p, gapBits))];
+            y[p] = workIm[first_2 ^ slot(gs::shl(p, gapBits))];
+          }
+        }
+        #pragma unroll
+        for (int stage = 0; stage < 4; stage++) {
+          if (done + stage < after) {
+            int left = 8 - done - stage - 1;
+            float nextX[16];
+            float nextY[16];
+            int half = gs::shr(8, stage);
             #pragma unroll
-            for (int p = 15; p >= 0; p--) {
-              re[i + ((p * 16) >> 0)] = gs::mul(x[p], scale);
-              im[i + ((p * 16) >> 0)] = gs::mul(y[p], scale);
+            for (int p = 0; p < 8; p++) {
+              int point = gs::shr(p, 3 - stage);
+              int turn = slot(gs::shl(k, left)) ^ slot(gs::shl(point, done + left));
+              int even = p + point * half;
+              float turnedX =
+                  gs::mul(x[even + half], cosines[turn]) + gs::mul(y[even + half], sines[turn]);
+              float turnedY =
+                  gs::mul(y[even + half], cosines[turn]) - gs::mul(x[even + half], sines[turn]);
+              nextX[p] = x[even] + turnedX;
+              nextY[p] = y[even] + turnedY;
+              nextX[p + 8] = x[even] - turnedX;
+              nextY[p + 8] = y[even] - turnedY;
             }
-          } else {
-            int first_2 = (read ^ 0x100) | slot(i);
             #pragma unroll
             for (int p = 0; p < 16; p++) {
-              workRe[first_2 ^ slot(p * 16)] = x[p];
-              workIm[first_2 ^ slot(p * 16)] = y[p];
+              x[p] = nextX[p];
+              y[p] = nextY[p];
             }
+          }
+        }
+        if (direct && after == 8) {
+          #pragma unroll
+          for (int p = 15; p >= 0; p--) {
+            re[i + p * 16] = gs::mul(x[p], scale);
+            im[i + p * 16] = gs::mul(y[p], scale);
+          }
+        } else {
+          int first_2 = (read ^ 0x100) | slot(i);
+          #pragma unroll
+          for (int p = 0; p < 16; p++) {
+            workRe[first_2 ^ slot(p * 16)] = x[p];
+            workIm[first_2 ^ slot(p * 16)] = y[p];
           }
         }
       }
@@ -485,73 +483,71 @@ __global__ __launch_bounds__(256) void spectrum_frame(
     float workRe[512];
     float workIm[512];
     float scale = 1.0f;
-    for (int round = 0; round < 1; round++) {
-      for (int pass = 0; pass < 2; pass++) {
-        int after = 8 - (1 - pass) * 4;
-        int read = (2 * (round & 1) + (pass & 1)) * 256;
-        bool direct = true;
-        int done = gs::max(after - 4, 0);
-        int gapBits = gs::max(8 - done - 4, 0);
-        for (int group = 0; group < 16; group++) {
-          int k = gs::shr(group, gapBits);
-          float x[16];
-          float y[16];
-          if (direct && done == 0) {
-            #pragma unroll
-            for (int p = 0; p < 16; p++) {
-              x[p] = re[group + ((p * 16) >> 0)];
-              y[p] = im[group + ((p * 16) >> 0)];
-            }
-          } else {
-            int first =
-                read | slot(gs::shl(k, gapBits + 4) | (group & gs::sub(gs::shl(1, gapBits), 1)));
-            #pragma unroll
-            for (int p = 0; p < 16; p++) {
-              x[p] = workRe[first ^ slot(gs::shl(p, gapBits))];
-              y[p] = workIm[first ^ slot(gs::shl(p, gapBits))];
-            }
-          }
+    for (int pass = 0; pass < 2; pass++) {
+      int after = 8 - (1 - pass) * 4;
+      int read = (pass & 1) * 256;
+      bool direct = true;
+      int done = gs::max(after - 4, 0);
+      int gapBits = gs::max(8 - done - 4, 0);
+      for (int group = 0; group < 16; group++) {
+        int k = gs::shr(group, gapBits);
+        float x[16];
+        float y[16];
+        if (direct && done == 0) {
           #pragma unroll
-          for (int stage = 0; stage < 4; stage++) {
-            if (done + stage < after) {
-              int left = 8 - done - stage - 1;
-              float nextX[16];
-              float nextY[16];
-              int half = gs::shr(8, stage);
-              #pragma unroll
-              for (int p = 0; p < 8; p++) {
-                int point = gs::shr(p, 3 - stage);
-                int turn = slot(gs::shl(k, left)) ^ slot(gs::shl(point, done + left));
-                int even = p + point * half;
-                float turnedX =
-                    gs::mul(x[even + half], cosines[turn]) + gs::mul(y[even + half], sines[turn]);
-                float turnedY =
-                    gs::mul(y[even + half], cosines[turn]) - gs::mul(x[even + half], sines[turn]);
-                nextX[p] = x[even] + turnedX;
-                nextY[p] = y[even] + turnedY;
-                nextX[p + 8] = x[even] - turnedX;
-                nextY[p + 8] = y[even] - turnedY;
-              }
-              #pragma unroll
-              for (int p = 0; p < 16; p++) {
-                x[p] = nextX[p];
-                y[p] = nextY[p];
-              }
-            }
+          for (int p = 0; p < 16; p++) {
+            x[p] = re[group + p * 16];
+            y[p] = im[group + p * 16];
           }
-          if (direct && after == 8) {
+        } else {
+          int first =
+              read | slot(gs::shl(k, gapBits + 4) | (group & gs::sub(gs::shl(1, gapBits), 1)));
+          #pragma unroll
+          for (int p = 0; p < 16; p++) {
+            x[p] = workRe[first ^ slot(gs::shl(p, gapBits))];
+            y[p] = workIm[first ^ slot(gs::shl(p, gapBits))];
+          }
+        }
+        #pragma unroll
+        for (int stage = 0; stage < 4; stage++) {
+          if (done + stage < after) {
+            int left = 8 - done - stage - 1;
+            float nextX[16];
+            float nextY[16];
+            int half = gs::shr(8, stage);
             #pragma unroll
-            for (int p = 15; p >= 0; p--) {
-              re[group + ((p * 16) >> 0)] = gs::mul(x[p], scale);
-              im[group + ((p * 16) >> 0)] = gs::mul(y[p], scale);
+            for (int p = 0; p < 8; p++) {
+              int point = gs::shr(p, 3 - stage);
+              int turn = slot(gs::shl(k, left)) ^ slot(gs::shl(point, done + left));
+              int even = p + point * half;
+              float turnedX =
+                  gs::mul(x[even + half], cosines[turn]) + gs::mul(y[even + half], sines[turn]);
+              float turnedY =
+                  gs::mul(y[even + half], cosines[turn]) - gs::mul(x[even + half], sines[turn]);
+              nextX[p] = x[even] + turnedX;
+              nextY[p] = y[even] + turnedY;
+              nextX[p + 8] = x[even] - turnedX;
+              nextY[p + 8] = y[even] - turnedY;
             }
-          } else {
-            int first = (read ^ 0x100) | slot(group);
             #pragma unroll
             for (int p = 0; p < 16; p++) {
-              workRe[first ^ slot(p * 16)] = x[p];
-              workIm[first ^ slot(p * 16)] = y[p];
+              x[p] = nextX[p];
+              y[p] = nextY[p];
             }
+          }
+        }
+        if (direct && after == 8) {
+          #pragma unroll
+          for (int p = 15; p >= 0; p--) {
+            re[group + p * 16] = gs::mul(x[p], scale);
+            im[group + p * 16] = gs::mul(y[p], scale);
+          }
+        } else {
+          int first = (read ^ 0x100) | slot(group);
+          #pragma unroll
+          for (int p = 0; p < 16; p++) {
+            workRe[first ^ slot(p * 16)] = x[p];
+            workIm[first ^ slot(p * 16)] = y[p];
           }
         }
       }

@@ -75,7 +75,7 @@ gs_status axpy_body(gs::Call& call, float a, gs::Array<float> x, gs::Array<float
 // The grid strides over i, as a reduction. For aligned arrays: 4 elements at a time.
 __global__ __launch_bounds__(256) void countAbove_i_x4(
     const float* __restrict__ values, float limit, int* partial_count, int* finished,
-    int* total_count, int count) {
+    int* grid_count, int count) {
   __shared__ int warp_count[8];
   __shared__ bool is_last[1];
   __shared__ int warp_count_2[8];
@@ -143,7 +143,7 @@ __global__ __launch_bounds__(256) void countAbove_i_x4(
       for (int warp = 1; warp < 8; warp++) {
         count_2 = gs::add(count_2, warp_count_2[warp]);
       }
-      total_count[0] = count_2;
+      grid_count[0] = count_2;
     }
   }
 }
@@ -152,7 +152,7 @@ __global__ __launch_bounds__(256) void countAbove_i_x4(
 // The grid strides over i, as a reduction.
 __global__ __launch_bounds__(256) void countAbove_i(
     const float* __restrict__ values, float limit, int* partial_count, int* finished,
-    int* total_count, int count) {
+    int* grid_count, int count) {
   __shared__ int warp_count[8];
   __shared__ bool is_last[1];
   __shared__ int warp_count_2[8];
@@ -204,7 +204,7 @@ __global__ __launch_bounds__(256) void countAbove_i(
       for (int warp = 1; warp < 8; warp++) {
         count_2 = gs::add(count_2, warp_count_2[warp]);
       }
-      total_count[0] = count_2;
+      grid_count[0] = count_2;
     }
   }
 }
@@ -218,24 +218,24 @@ gs_status countAbove_body(gs::Call& call, gs::Array<float> values, float limit, 
     int count_2 = values.length();
     int blocks = gs::min(gs::divUp(count_2, 4096), 1024);
     auto partial_count = call.uninitialized<int>(blocks);
-    auto total_count = call.uninitialized<int>(1);
+    auto grid_count = call.uninitialized<int>(1);
     auto finished = call.zeroes<int>(1);
     GS_TRY(values.toDevice(gs::read));
     GS_TRY(partial_count.toDevice(gs::update));
     GS_TRY(finished.toDevice(gs::update));
-    GS_TRY(total_count.toDevice(gs::update));
+    GS_TRY(grid_count.toDevice(gs::update));
     if (values.aligned16()) {
       countAbove_i_x4<<<blocks, 256, 0, call>>>(values.device(), limit, partial_count.device(),
-                                                finished.device(), total_count.device(), count_2);
+                                                finished.device(), grid_count.device(), count_2);
       GS_TRY(call.launched());
     } else {
       countAbove_i<<<blocks, 256, 0, call>>>(values.device(), limit, partial_count.device(),
-                                             finished.device(), total_count.device(), count_2);
+                                             finished.device(), grid_count.device(), count_2);
       GS_TRY(call.launched());
     }
-    int total_count_value;
-    GS_TRY(total_count.peek({0}, total_count_value));
-    count += total_count_value;
+    int grid_count_value;
+    GS_TRY(grid_count.peek({0}, grid_count_value));
+    count += grid_count_value;
   }
   result = count;
   return gs::ok;

@@ -46,7 +46,7 @@ __global__ __launch_bounds__(128) void blurAndEqualise_yx_4x4(
     int top = tile / tiles_across * 4;
     int left = tile % tiles_across * 4 + 2;
     alignas(16) int pixels_tile[96];
-    int pixels_at = (2 + top + -2) * width + (2 + left + -2);
+    int pixels_at = top * width + left;
     #pragma unroll
     for (int row = 0; row < 8; row++) {
       gs::copy<2>(&pixels_tile[row * 12 + 2], &pixels[pixels_at + row * width]);
@@ -320,7 +320,7 @@ __global__ __launch_bounds__(1024) void blurAndEqualise_i(
 
 // for (int level = 0; level < LEVELS; level++)
 // Loop level, as a single-pass scan in tiles of 8192 iterations.
-__global__ __launch_bounds__(256, 3) void blurAndEqualise_level(
+__global__ __launch_bounds__(256, 2) void blurAndEqualise_level(
     int blurred_len, const int* __restrict__ counts, int* curve, int64_t* tile_status,
     int fast_tiles, int64_t first_atMost) {
   __shared__ int tile_taken[1];
@@ -607,7 +607,7 @@ gs_status blurAndEqualise_body(gs::Call& call, gs::Array<int> pixels, int width,
   int64_t atMost = 0;
 
   // for (int level = 0; level < LEVELS; level++)
-  int fast_tiles = counts.aligned16() && curve.aligned16() ? 0 : 0;
+  int fast_tiles = 0;
   int64_t first_atMost = atMost;
   auto tile_status = call.zeroes<int64_t>(3);
   GS_TRY(tile_status.toDevice(gs::overwrite));

@@ -42,6 +42,7 @@ struct Buffer {
   bool valid[2] = {};
   bool owned[2] = {};
   bool zeroes = false;
+  bool announced = false;  // The device copy is as it was at the stream's mark.
   bool kept = false;    // The host copy is with the caller, and copies[host] is only room for it.
   bool onHeap = false;  // Else it is an argument's, and outlives every handle.
   int handles = 0;
@@ -51,6 +52,7 @@ struct Buffer {
 
   gs_status bring(Side side, Access access) {
     if (bytes == 0) return ok;
+    announced = announced && access == read;
     if (side == host && access != read) GS_TRY(stream->awaitUploads());
     if (side == host && kept) {
       if (valid[host] && access != overwrite) GS_TRY(ask(readToHost, copies[host], 0, bytes));
@@ -90,7 +92,8 @@ struct Buffer {
     if (valid[host]) {
       memmove(to, at(host, offset), count);
     } else if (valid[device]) {
-      return stream->download(to, at(device, offset), count);
+      return announced ? stream->downloadMarked(to, at(device, offset), count)
+                       : stream->download(to, at(device, offset), count);
     } else if (zeroes) {
       memset(to, 0, count);
     }
@@ -220,12 +223,21 @@ class Array {
 
   // ---- One element, wherever it is
 
+  // The next peek then waits only for the work so far, while later launches run.
+  gs_status announcePeek() const {
+    buffer_->announced = buffer_->valid[detail::device];
+    return buffer_->announced ? buffer_->stream->mark() : ok;
+  }
+
   gs_status peek(const int64_t (&at)[Rank], T& value) const {
     value = T();
-    return buffer_->copyOut(detail::host, &value, offsetOf(at), sizeof value);
+    gs_status result = buffer_->copyOut(detail::host, &value, offsetOf(at), sizeof value);
+    buffer_->announced = false;
+    return result;
   }
 
   gs_status poke(const int64_t (&at)[Rank], T value) const {
+    buffer_->announced = false;
     if (!buffer_->hasCopy()) {
       GS_TRY(buffer_->bring(buffer_->bytes <= 4096 ? detail::host : detail::device, update));
     }

@@ -46,11 +46,12 @@ class BesideCaptures {
   bool begun_ = false;
 };
 
-// Page-locked host memory, with a stream of its own to copy it in.
+// Page-locked host memory, with a stream of its own to copy it in, and an event to wait for.
 struct Pinned {
   void* data = nullptr;
   size_t bytes = 0;
   cudaStream_t stream = nullptr;
+  cudaEvent_t event = nullptr;
   Pinned* next = nullptr;
 };
 

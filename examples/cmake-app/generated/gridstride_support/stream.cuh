@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include <optional>
+
 #include "kernel.cuh"
 #include "pool.cuh"
 #include "staging.cuh"
@@ -190,6 +192,36 @@ class Stream {
     return ok;
   }
 
+  // Notes how far the stream's work goes now.
+  gs_status mark() {
+    GS_TRY(findPool());
+    if (!marker_) GS_TRY(marker_.emplace(*pool_).take(tinyBytes + sizeof(Failures::Record)));
+    detail::Loan& own = *marker_;
+    if (!own->stream) GS_TRY(cudaStreamCreateWithFlags(&own->stream, cudaStreamNonBlocking));
+    if (!own->event) GS_TRY(cudaEventCreateWithFlags(&own->event, cudaEventDisableTiming));
+    return status(cudaEventRecord(own->event, stream_));
+  }
+
+  // As download(), for a few bytes that no work since mark() writes. That work goes on meanwhile.
+  gs_status downloadMarked(void* host, const void* device, size_t bytes) {
+    if (captured_ || bytes > tinyBytes) return download(host, device, bytes);
+    detail::Loan& own = *marker_;
+    char* received = static_cast<char*>(own->data);
+    auto least = Failures::none;
+    GS_TRY(cudaStreamWaitEvent(own->stream, own->event, 0));
+    GS_TRY(cudaMemcpyAsync(received, device, bytes, cudaMemcpyDeviceToHost, own->stream));
+    if (unwatched_) {
+      GS_TRY(cudaMemcpyAsync(received + tinyBytes, &failures_.record->least, sizeof least,
+                             cudaMemcpyDeviceToHost, own->stream));
+    }
+    GS_TRY(cudaStreamSynchronize(own->stream));
+    if (unwatched_) memcpy(&least, received + tinyBytes, sizeof least);
+    // The launch that has failed may still be running, and may yet find an earlier failure.
+    if (least != Failures::none) return download(host, device, bytes);
+    memcpy(host, received, bytes);
+    return ok;
+  }
+
   // ---- Waits
 
   gs_status wait() {
@@ -281,6 +313,7 @@ class Stream {
 
   const cudaStream_t stream_;
   detail::Pool* pool_ = nullptr;
+  std::optional<detail::Loan> marker_;
   Failures failures_{};
   int unwatched_ = 0;       // Launches that may have failed since the host last looked.
   detail::BesideCaptures beside_;

@@ -93,10 +93,7 @@ final class Instances {
               true));
     }
     TypeElement made = Classes.owner(constructor);
-    String name =
-        made.getSimpleName().isEmpty()
-            ? "object"
-            : Types.variableName(made.getSimpleName().toString());
+    String name = made.getSimpleName().isEmpty() ? "object" : variableName(made);
     Ref self = allocate(c, ObjectClasses.of(c, made), Syntax.nameFor(at, name), at);
     for (TypeElement part : classes.lineage(made)) {
       Surroundings.capture(c, self, part, part.equals(made) ? outer : null, at);
@@ -142,7 +139,7 @@ final class Instances {
     Node member =
         source != null ? source : Objects.requireNonNull(classes.javac().declaration(type));
     Recursion.refuseEndless(c, member, at);
-    Exit exit = Exit.inlined(null, Types.variableName(type.getSimpleName().toString()));
+    Exit exit = Exit.inlined(null, variableName(type));
     Context inner = c.within(new Context.Frame(member, self, exit, c.callAt(at)), new Scope());
     try {
       if (source instanceof ConstructorDeclaration declared) {
@@ -283,5 +280,12 @@ final class Instances {
             constant);
     construct(c, constructor, self, args, constant);
     return self;
+  }
+
+  /** A model goes by the name of the class that it stands for. */
+  private static String variableName(TypeElement type) {
+    String name = type.getSimpleName().toString();
+    boolean isModel = type.getQualifiedName().toString().startsWith(Models.PACKAGE + ".");
+    return Types.variableName(isModel ? name.replaceFirst("Model$", "") : name);
   }
 }

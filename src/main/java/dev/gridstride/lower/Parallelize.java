@@ -1,6 +1,5 @@
 package dev.gridstride.lower;
 
-import static dev.gridstride.ir.Exprs.allOf;
 import static dev.gridstride.ir.Exprs.and;
 import static dev.gridstride.ir.Exprs.not;
 import static dev.gridstride.ir.Exprs.op;
@@ -23,7 +22,6 @@ import dev.gridstride.ir.LoopInfo;
 import dev.gridstride.ir.Nodes;
 import dev.gridstride.ir.Operator;
 import dev.gridstride.ir.Routine;
-import dev.gridstride.ir.Scalar;
 import dev.gridstride.ir.Span;
 import dev.gridstride.ir.Stmt;
 import dev.gridstride.ir.Stmt.Block;
@@ -73,7 +71,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -199,14 +196,16 @@ final class Parallelize {
     boolean takesTickets =
         Walk.contains(
             loop.body(), stmt -> stmt instanceof Stmt.Atomic update && update.old() != null);
-    if ((verdict instanceof Obstacle || takesTickets) && scatterByRank(loop, host)) {
+    boolean restructures =
+        (verdict instanceof Obstacle || takesTickets) && Restructurings.canGuard(loop);
+    if (restructures && scatterByRank(loop, host)) {
       return;
     }
     if (verdict instanceof Nest nest) {
       launch(loop, loop, nest, List.of(), host);
     } else if (!launchRewritten(loop, SettleFirst.split(loop, known.facts()), host)
         && !launchRewritten(loop, UnrollCells.in(loop), host)
-        && !reorder(loop, host)
+        && !(restructures && reorder(loop, host))
         && !(longLoops == 0
             && lowerInstead(loop, Searches.rewrite(loop, known.facts().before(loop)), host))) {
       onHost(loop, (Obstacle) verdict, host);
@@ -309,9 +308,7 @@ final class Parallelize {
   }
 
   private boolean take(Loop loop, @Nullable Restructured better, Code host) {
-    if (better == null
-        || namesAnArrayAnew(loop)
-        || !isParallel(better, known.facts().before(loop))) {
+    if (better == null || !Restructurings.isParallel(better, known.facts().before(loop))) {
       return false;
     }
     split.add(loop.label());
@@ -322,25 +319,9 @@ final class Parallelize {
     return lowerApart(loop, better.guard(), inOrder -> better.statements(), host);
   }
 
-  /** The host could not test that such a name, which the loop itself binds, overlaps no other. */
-  private static boolean namesAnArrayAnew(Loop loop) {
-    return Effects.accessedArrays(List.of(loop)).stream()
-        .anyMatch(new Origins(List.of(loop))::isHandle);
-  }
-
   private boolean hasKernel(Loop outer) {
     return Walk.statements(outer.body(), Loop.class).stream()
         .anyMatch(inner -> !Cost.isTiny(inner, known.facts()) && plan(inner) instanceof Nest);
-  }
-
-  private static boolean isParallel(Restructured rewritten, State before) {
-    List<Stmt> body = Prove.distinct(rewritten.statements());
-    Facts facts = new Facts(body, before.assuming(rewritten.guard()));
-    return Walk.statements(body, Loop.class).stream()
-        .filter(loop -> loop.label() == rewritten.parallel())
-        .allMatch(
-            loop ->
-                NestPlanner.plan(loop, facts.before(loop), Aliases.Sharing.NONE) instanceof Nest);
   }
 
   private boolean scatterByRank(Loop loop, Code host) {
@@ -349,7 +330,7 @@ final class Parallelize {
         keyed == null
             ? null
             : KeyedCursors.Extent.of(loop, known.facts().before(loop), Machine.MOST_NARROW);
-    if (keyed == null || extent == null || namesAnArrayAnew(loop)) {
+    if (keyed == null || extent == null) {
       return false;
     }
     Loop map = (Loop) Prove.distinct(List.of(Marks.vouched(loop.withBody(keyed.ranked())))).get(0);
@@ -375,47 +356,11 @@ final class Parallelize {
         host);
   }
 
-  /**
-   * Lowers statements that mean the same as the source if the guard holds and no arrays overlap.
-   *
-   * @param rewritten may set the variable that it is given, to have the source run after all
-   */
   private boolean lowerApart(
       Loop source, Expr guard, Function<Var, List<Stmt>> rewritten, Code host) {
-    Aliases.Sharing sharing = known.sharing().apply(source);
-    Set<Aliases.Pair> pairs = new LinkedHashSet<>();
-    for (Var written : Effects.writtenArrays(source.body())) {
-      Effects.accessedArrays(List.of(source)).stream()
-          .filter(
-              other ->
-                  other != written
-                      && (sharing.byProgram(written, other)
-                          || !sharing.byCaller(written, other).isEmpty()))
-          .forEach(other -> pairs.add(new Aliases.Pair(written, other)));
-    }
-    Expr apart =
-        allOf(
-            pairs.stream()
-                .map(pair -> not(op(Operator.SAME_BUFFER, pair.first(), pair.second())))
-                .toList());
-    Var inOrder = new Var("in_order", Scalar.BOOLEAN);
-    List<Stmt> kernels = rewritten.apply(inOrder);
-    Consumer<Code> serial =
-        code -> {
-          code.note("The kernels' conditions do not hold: run in Java's order, on the host.");
-          code.emit(Marks.serial(source));
-        };
-    Expr holds = and(guard, apart);
-    Code code = new Code(source.span());
-    if (Walk.assigned(kernels).contains(inOrder)) {
-      code.declare(inOrder, Const.FALSE);
-      code.either(
-          holds, then -> then.emit(kernels), otherwise -> otherwise.assign(inOrder, Const.TRUE));
-      code.when(inOrder, serial);
-    } else {
-      code.either(holds, then -> then.emit(kernels), serial);
-    }
-    return lowerInstead(source, Prove.distinct(code.build()), Aliases.Sharing.NONE, host);
+    List<Stmt> guarded =
+        Restructurings.guarded(source, guard, rewritten, known.sharing().apply(source));
+    return lowerInstead(source, guarded, Aliases.Sharing.NONE, host);
   }
 
   /** Lowers statements that mean the same as the source and bind no array, if there are any. */

@@ -1,10 +1,7 @@
 package dev.gridstride.lower.host;
 
-import static dev.gridstride.ir.Exprs.and;
 import static dev.gridstride.ir.Exprs.element;
-import static dev.gridstride.ir.Exprs.gt;
 import static dev.gridstride.ir.Exprs.integer;
-import static dev.gridstride.ir.Exprs.isConstant;
 import static dev.gridstride.ir.Exprs.number;
 import static dev.gridstride.ir.Exprs.op;
 
@@ -12,7 +9,6 @@ import dev.gridstride.analysis.Effects;
 import dev.gridstride.analysis.Jumps;
 import dev.gridstride.analysis.Liveness;
 import dev.gridstride.analysis.Origins;
-import dev.gridstride.analysis.Tidy;
 import dev.gridstride.ir.ArrayType;
 import dev.gridstride.ir.Code;
 import dev.gridstride.ir.Expr;
@@ -22,7 +18,6 @@ import dev.gridstride.ir.Expr.Op;
 import dev.gridstride.ir.Kernel;
 import dev.gridstride.ir.Label;
 import dev.gridstride.ir.Nodes;
-import dev.gridstride.ir.Operator;
 import dev.gridstride.ir.Routine;
 import dev.gridstride.ir.Span;
 import dev.gridstride.ir.Stmt;
@@ -37,7 +32,6 @@ import dev.gridstride.ir.Stmt.Let;
 import dev.gridstride.ir.Stmt.Loop;
 import dev.gridstride.ir.Stmt.Peek;
 import dev.gridstride.ir.Stmt.Poke;
-import dev.gridstride.ir.Stmt.Store;
 import dev.gridstride.ir.Stmt.Table;
 import dev.gridstride.ir.Stmt.Transfer;
 import dev.gridstride.ir.Var;
@@ -54,10 +48,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntFunction;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a kernel's scalar result on the device while only kernels need it, so that the host does
@@ -106,6 +98,8 @@ public final class DeviceScalars {
   /** The variables of the {@link Peek}s that are to stay on the device. */
   private final Set<Var> kept = new HashSet<>();
 
+  private final HostShares hostShares;
+
   private final Map<Label, Meeting> meetings = new HashMap<>();
   private final IdentityHashMap<Stmt, RoundEnd> roundEnds = new IdentityHashMap<>();
   private final Map<Var, Var> cells = new LinkedHashMap<>();
@@ -114,6 +108,7 @@ public final class DeviceScalars {
   private DeviceScalars(Routine routine) {
     this.routine = routine;
     liveness = new Liveness(routine.body());
+    hostShares = new HostShares(routine, kept);
     origins = new Origins(routine.body());
     List<Var> made =
         Walk.statements(routine.body(), Transfer.class).stream()
@@ -259,59 +254,8 @@ public final class DeviceScalars {
             || (isSure
                 && stmt instanceof Check check
                 && check.details().isEmpty()
-                && hostsShare(check.condition(), part -> !placed.behind(List.of(part)).isEmpty())
+                && hostShares.of(check.condition(), part -> !placed.behind(List.of(part)).isEmpty())
                     != null));
-  }
-
-  /**
-   * The host goes on after a check that it has left to the device, and proofs about its own values
-   * may rest on that check. Gives all that the check can say of those; null if that is not plain.
-   */
-  private @Nullable Expr hostsShare(Expr condition, Predicate<Expr> isOnDevice) {
-    if (!(condition instanceof Op test) || test.args().size() != 2) {
-      return null;
-    }
-    if (test.operator() == Operator.AND
-        && test.arg(0) instanceof Op low
-        && test.arg(1) instanceof Op high
-        && low.operator() == Operator.GE
-        && high.operator() == Operator.LT
-        && low.arg(0).equals(high.arg(0))
-        && isConstant(low.arg(1), 0)) {
-      return hostsShare(op(Operator.IN_RANGE, high.arg(0), high.arg(1)), isOnDevice);
-    }
-    if (test.operator() == Operator.AND) {
-      Expr first = hostsShare(test.arg(0), isOnDevice);
-      Expr second = hostsShare(test.arg(1), isOnDevice);
-      return first == null || second == null ? null : and(first, second);
-    }
-    Expr bound = test.arg(1);
-    if (!(test.arg(0) instanceof Var tested)
-        || !isOnDevice.test(tested)
-        || !isOpaque(tested)
-        || isOnDevice.test(bound)) {
-      return null;
-    }
-    return switch (test.operator()) {
-      case IN_RANGE -> gt(bound, integer(0));
-      case GE, NE -> isConstant(bound, 0) ? Const.TRUE : null;
-      default -> null;
-    };
-  }
-
-  /** Whether no formula ties the variable to the host's values. */
-  private boolean isOpaque(Var variable) {
-    return Walk.statements(routine.body()).stream()
-        .filter(stmt -> !(stmt instanceof Peek) && Nodes.bound(stmt).contains(variable))
-        .flatMap(stmt -> Nodes.expressions(stmt).stream())
-        .allMatch(
-            value ->
-                value instanceof Const
-                    || value instanceof Var
-                    || (value instanceof Op sum
-                        && sum.operator() == Operator.ADD
-                        && sum.arg(0) == variable
-                        && kept.contains(sum.arg(1))));
   }
 
   private void onHost(Stmt stmt, Placed placed, boolean isHostLoop, Code code) {
@@ -444,19 +388,13 @@ public final class DeviceScalars {
         .forEach(
             (variable, sources) -> {
               if (!placed.sources().containsKey(variable)) {
-                if (mayBeUnset(variable)) {
+                if (ScalarKernel.mayBeUnset(routine, variable)) {
                   neededOnHost(sources);
                 }
                 code.emit(new Poke(element(cell(variable), integer(0)), variable, code.span()));
               }
               placed.add(variable, sources);
             });
-  }
-
-  private boolean mayBeUnset(Var variable) {
-    return Walk.contains(
-        routine.body(),
-        stmt -> stmt instanceof Let let && let.variable() == variable && let.value() == null);
   }
 
   /** The kernel loads what the host no longer has. */
@@ -502,73 +440,18 @@ public final class DeviceScalars {
 
   /** Runs statements in a kernel of one thread. */
   private void stretch(List<Stmt> source, Placed before, Placed after, Code host) {
-    KernelTerms terms = new KernelTerms(length -> length);
-    Code code = new Code(host.span());
-    Set<Var> assigned = Walk.carried(source);
-    for (Var variable : Walk.free(source)) {
-      if (before.sources().containsKey(variable)) {
-        code.declare(terms.adopt(variable), terms.element(element(cell(variable), integer(0))));
-      } else if (assigned.contains(variable)) {
-        Expr first =
-            mayBeUnset(variable) && !new Liveness(source, assigned).atStart().contains(variable)
-                ? number(variable.scalar(), 0)
-                : terms.parameter(variable, "first_" + variable);
-        code.declare(terms.adopt(variable), first);
-      }
-    }
-    Walk.declared(source).forEach(terms::adopt);
-    source.forEach(stmt -> inKernel(stmt, terms, code));
-    List<Var> declared = source.stream().map(Nodes::declared).filter(Objects::nonNull).toList();
-    for (Var variable : Stream.concat(assigned.stream(), declared.stream()).toList()) {
-      if (assigned.contains(variable)
-          || mentions(routine.body(), variable) > mentions(source, variable)) {
-        terms.markWritten(Set.of(cell(variable)));
-        code.store(terms.element(element(cell(variable), integer(0))), terms.of(variable));
-      }
-    }
-    List<Stmt> body = Tidy.run(code.build());
-    Map<Expr, Kernel.Parameter> arguments = terms.arguments(body);
-    Kernel kernel =
-        new Kernel(
-            routine.signature().methodName() + "_scalars",
-            "One thread does this, so that the host need not wait.",
-            List.copyOf(arguments.values()),
-            body,
-            1,
-            0,
-            source.get(source.size() - 1).span());
-    KernelTerms.launch(kernel, integer(1), integer(1), List.copyOf(arguments.keySet()), host);
+    ScalarKernel.launch(routine, source, before.sources().keySet(), this::cell, host);
     for (Check check : Walk.statements(source, Check.class)) {
-      Expr share = hostsShare(check.condition(), part -> !after.behind(List.of(part)).isEmpty());
+      Expr share = hostShares.of(check.condition(), part -> !after.behind(List.of(part)).isEmpty());
       if (share == null) {
         neededOnHost(after.behind(List.of(check.condition())));
       } else if (!share.equals(Const.TRUE)) {
         host.emit(new Check(share, check.failure(), check.span()));
       }
     }
-    declared.forEach(variable -> host.declare(variable, number(variable.scalar(), 0)));
-  }
-
-  private static long mentions(List<Stmt> body, Var variable) {
-    return Walk.expressions(body).stream().filter(variable::equals).count();
-  }
-
-  private static void inKernel(Stmt stmt, KernelTerms terms, Code code) {
-    if (stmt instanceof Peek peek) {
-      code.emit(new Let(terms.of(peek.result()), terms.element(peek.source()), peek.span()));
-    } else if (stmt instanceof Poke poke) {
-      terms.markWritten(Set.of(poke.target().array()));
-      code.emit(
-          new Store(terms.element(poke.target()), terms.expression(poke.value()), poke.span()));
-    } else if (stmt instanceof Check check) {
-      code.emit(Code.of(check.span(), own -> terms.check(check, Const.TRUE, own)));
-    } else if (stmt instanceof If branch) {
-      code.either(
-          terms.expression(branch.condition()),
-          then -> branch.then().forEach(inner -> inKernel(inner, terms, then)),
-          otherwise -> branch.otherwise().forEach(inner -> inKernel(inner, terms, otherwise)));
-    } else {
-      code.emit(terms.header(stmt));
-    }
+    source.stream()
+        .map(Nodes::declared)
+        .filter(Objects::nonNull)
+        .forEach(variable -> host.declare(variable, number(variable.scalar(), 0)));
   }
 }

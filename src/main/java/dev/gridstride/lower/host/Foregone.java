@@ -7,6 +7,7 @@ import dev.gridstride.ir.Exprs;
 import dev.gridstride.ir.Operator;
 import dev.gridstride.ir.Scalar;
 import dev.gridstride.ir.Semantics;
+import dev.gridstride.ir.Walk;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +37,16 @@ final class Foregone {
 
   private static @Nullable Expr foregone(Op op) {
     return switch (op.operator()) {
-      case AND -> Exprs.and(op.arg(0), op.arg(1));
-      case OR -> Exprs.or(op.arg(0), op.arg(1));
-      case SELECT -> Exprs.select(op.arg(0), op.arg(1), op.arg(2));
+      case AND -> Comparisons.distinct(Exprs.and(op.arg(0), op.arg(1)), Operator.AND);
+      case OR -> Comparisons.distinct(Exprs.or(op.arg(0), op.arg(1)), Operator.OR);
+      case SELECT ->
+          op.arg(1).equals(op.arg(2)) && op.scalar().isIntegral() && !Walk.loads(op.arg(0))
+              ? op.arg(1)
+              : Exprs.select(op.arg(0), op.arg(1), op.arg(2));
+      case SHL, SHR, USHR ->
+          Exprs.isConstant(op.arg(1), 0) && op.arg(0).type() == op.type() ? op.arg(0) : null;
+      case ADD_NO_WRAP, SUB_NO_WRAP -> withOneConstant(op);
+      case MAX -> withOneFloor(op);
       // The check before it has thrown, so any value will do.
       case DIV_NO_WRAP, REM_NO_WRAP -> cancels(op.arg(1)) ? Exprs.number(op.scalar(), 0) : null;
       case IN_RANGE ->
@@ -48,6 +56,32 @@ final class Foregone {
       case EQ, NE, LT, LE, GT, GE -> op.arg(0).scalar().isFloating() ? null : comparison(op);
       default -> null;
     };
+  }
+
+  /** {@code 1 + top - 1} is {@code top}. */
+  private static @Nullable Expr withOneConstant(Op op) {
+    if (!op.scalar().isIntegral()
+        || !(op.arg(1) instanceof Const outer)
+        || !(op.arg(0) instanceof Op inner && inner.operator() == Operator.ADD_NO_WRAP)
+        || !(inner.arg(0) instanceof Const first)) {
+      return null;
+    }
+    long sum =
+        first.bits() + (op.operator() == Operator.ADD_NO_WRAP ? outer.bits() : -outer.bits());
+    return op.type() == Scalar.INT && sum == (int) sum
+        ? Exprs.add(inner.arg(1), Exprs.integer((int) sum))
+        : null;
+  }
+
+  private static @Nullable Expr withOneFloor(Op op) {
+    return op.scalar().isIntegral()
+            && op.arg(1) instanceof Const floor
+            && op.arg(0) instanceof Op inner
+            && inner.operator() == Operator.MAX
+            && inner.arg(1) instanceof Const higher
+            && higher.bits() >= floor.bits()
+        ? inner
+        : null;
   }
 
   private static boolean cancels(Expr expr) {

@@ -1,6 +1,8 @@
 package dev.gridstride.lower.host;
 
+import dev.gridstride.analysis.Counted;
 import dev.gridstride.analysis.Effects;
+import dev.gridstride.analysis.Tidy;
 import dev.gridstride.ir.Expr;
 import dev.gridstride.ir.Expr.Const;
 import dev.gridstride.ir.Exprs;
@@ -19,6 +21,7 @@ import dev.gridstride.ir.Stmt.Return;
 import dev.gridstride.ir.Walk;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,6 +99,10 @@ final class Prune {
           : body;
     }
     if (stmt instanceof Loop loop) {
+      Stmt once = onlyIteration(loop);
+      if (once != null) {
+        return prune(once, end, last);
+      }
       Stmt exit = new Break(loop.label(), loop.span());
       List<Stmt> body = end instanceof Break ? redirect(loop.body(), end, exit) : loop.body();
       return loop.condition().equals(Const.FALSE)
@@ -114,8 +121,8 @@ final class Prune {
       List<Stmt> taken = known.bits() != 0 ? branch.then() : branch.otherwise();
       return prune(new Block(new Label("taken"), taken, branch.span()), end, last);
     }
-    List<Stmt> then = prune(branch.then(), end);
-    List<Stmt> otherwise = prune(branch.otherwise(), end);
+    List<Stmt> then = unlessIdle(prune(branch.then(), end));
+    List<Stmt> otherwise = unlessIdle(prune(branch.otherwise(), end));
     if (otherwise.isEmpty()
         && then.size() == 1
         && then.get(0) instanceof If inner
@@ -130,6 +137,25 @@ final class Prune {
     return otherwise.isEmpty()
         ? List.of()
         : List.of(new If(Exprs.not(branch.condition()), otherwise, branch.span()));
+  }
+
+  private static List<Stmt> unlessIdle(List<Stmt> way) {
+    return way.stream().allMatch(Stmt.Note.class::isInstance) ? List.of() : way;
+  }
+
+  /** The body of a loop of ours that has one iteration; else null. */
+  private static @Nullable Stmt onlyIteration(Loop loop) {
+    Counted form = loop.info().inSource() && !loop.span().isLibrary() ? null : Counted.of(loop);
+    if (form == null
+        || form.constantTrips().orElse(0) != 1
+        || Walk.assigned(loop.body()).contains(form.counter())
+        || Effects.breaks(loop.body(), loop.label())
+        || Effects.continues(loop.body(), loop.label())) {
+      return null;
+    }
+    List<Stmt> body = Rewriter.substitute(loop.body(), Map.of(form.counter(), form.start()));
+    body = Rewriter.expressions(body, part -> Foregone.fold(Tidy.simplify(part)));
+    return new Block(new Label("scope"), Rewriter.withFreshVariables(body), loop.span());
   }
 
   private static List<Stmt> redirect(List<Stmt> body, Stmt jump, Stmt instead) {

@@ -72,8 +72,7 @@ final class GridReduction {
           .filter(v -> !one.cells().containsKey(v) && kernels.site().liveAfter().contains(v))
           .forEach(
               v ->
-                  results.put(
-                      v, host.array("total_" + v, v.scalar(), Stmt.Space.HEAP, integer(1))));
+                  results.put(v, host.array("grid_" + v, v.scalar(), Stmt.Space.HEAP, integer(1))));
     }
     Site.Round round = kernels.site().round();
     ticket =

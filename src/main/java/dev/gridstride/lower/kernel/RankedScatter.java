@@ -16,16 +16,13 @@ import static dev.gridstride.ir.Exprs.lt;
 import static dev.gridstride.ir.Exprs.max;
 import static dev.gridstride.ir.Exprs.min;
 import static dev.gridstride.ir.Exprs.mul;
-import static dev.gridstride.ir.Exprs.ne;
 import static dev.gridstride.ir.Exprs.not;
 import static dev.gridstride.ir.Exprs.number;
 import static dev.gridstride.ir.Exprs.op;
-import static dev.gridstride.ir.Exprs.or;
 import static dev.gridstride.ir.Exprs.select;
 import static dev.gridstride.ir.Exprs.sub;
 
 import dev.gridstride.analysis.Counted;
-import dev.gridstride.analysis.Effects;
 import dev.gridstride.analysis.Jumps;
 import dev.gridstride.analysis.Tidy;
 import dev.gridstride.ir.ArrayType;
@@ -162,7 +159,10 @@ public final class RankedScatter {
     host.emit(new Alloc(table, Stmt.Space.HEAP, List.of(stretches, kinds), true, host.span()));
     launch("_count", "A warp counts the keys of each stretch of iterations.", this::count, host);
     scanColumns(host);
-    Expr overlap = keyed.offset() == null ? Const.FALSE : overlap(keyed.offset(), host);
+    Expr overlap =
+        keyed.offset() == null
+            ? Const.FALSE
+            : CursorRanges.overlap(keyed, keyed.offset(), kinds, ends, host);
     host.either(
         not(overlap),
         apart -> {
@@ -218,52 +218,6 @@ public final class RankedScatter {
 
   private Expr moved(Expr cursor, Expr times) {
     return op(keyed.step() > 0 ? Operator.ADD : Operator.SUB, cursor, times);
-  }
-
-  /** False only if the ranges of the keys that occur rise with the key, or all fall. */
-  private Expr overlap(Expr offset, Code host) {
-    Var breaks = host.let("broken_orders", integer(0));
-    Var top = host.let("top", integer(Integer.MIN_VALUE));
-    Var bottom = host.let("bottom", integer(Integer.MAX_VALUE));
-    host.range(
-        "key",
-        integer(0),
-        kinds,
-        integer(1),
-        (step, key) -> {
-          Expr own = Rewriter.substitute(offset, Map.of(keyed.key(), key));
-          // Where a load would fail, so does the iteration that makes it, before it stores.
-          Expr safe =
-              Rewriter.expressions(
-                  own,
-                  part ->
-                      part instanceof Index load
-                          ? select(Effects.inRange(load), load, number(load.scalar(), 0))
-                          : part);
-          Expr shift = step.named("offset", safe);
-          Expr start = element(keyed.cursors(), key);
-          Expr last = moved(element(ends, key), NONE);
-          Var low = step.let("low", op(Operator.ADD, keyed.step() > 0 ? start : last, shift));
-          Var high = step.let("high", op(Operator.ADD, keyed.step() > 0 ? last : start, shift));
-          Var occurs = step.let("occurs", ne(start, element(ends, key)));
-          Expr wraps =
-              keyed.spacing() == 1
-                  ? gt(low, high)
-                  : or(
-                      gt(low, high),
-                      or(
-                          lt(low, integer(0)),
-                          ge(high, integer(Integer.MAX_VALUE / keyed.spacing()))));
-          Expr broken =
-              op(
-                  Operator.BIT_OR,
-                  select(or(wraps, le(low, top)), integer(1), integer(0)),
-                  select(or(wraps, ge(high, bottom)), integer(2), integer(0)));
-          step.assign(breaks, op(Operator.BIT_OR, breaks, select(occurs, broken, integer(0))));
-          step.assign(top, max(top, select(occurs, high, integer(Integer.MIN_VALUE))));
-          step.assign(bottom, min(bottom, select(occurs, low, integer(Integer.MAX_VALUE))));
-        });
-    return eq(breaks, integer(3));
   }
 
   private void count(Var own, Code code) {

@@ -12,6 +12,8 @@ import dev.gridstride.analysis.LoopFacts;
 import dev.gridstride.analysis.State;
 import dev.gridstride.analysis.Tidy;
 import dev.gridstride.analysis.Tiny;
+import dev.gridstride.ir.Code;
+import dev.gridstride.ir.Expr;
 import dev.gridstride.ir.Expr.Call;
 import dev.gridstride.ir.Expr.Index;
 import dev.gridstride.ir.Expr.Op;
@@ -300,15 +302,7 @@ public final class FuseLoops {
       List<Stmt> later =
           Rewriter.rename(
               Jumps.withoutContinue(second.body(), second.label(), second.span()), counters);
-      // A team would otherwise wait for the store, to read it back.
-      if (!earlier.isEmpty()
-          && earlier.get(earlier.size() - 1) instanceof Store last
-          && last.value() instanceof Var value
-          && last.target().indices().stream().noneMatch(Walk::loads)
-          && Effects.writtenArrays(later).isEmpty()) {
-        later = Rewriter.substitute(later, Map.of(last.target(), value));
-      }
-      return first.withBody(Jumps.joined(earlier, later));
+      return first.withBody(forwarding(earlier, later));
     }
     int ownLast = first.body().size() - 1;
     int last = second.body().size() - 1;
@@ -321,6 +315,27 @@ public final class FuseLoops {
             levels - 1,
             counters));
     return first.withBody(body);
+  }
+
+  /**
+   * The two as one, where a reduction takes the value of the store before it from a variable. The
+   * array is then only written, and a team need not wait to read it back.
+   */
+  private static List<Stmt> forwarding(List<Stmt> earlier, List<Stmt> later) {
+    if (earlier.isEmpty()
+        || !(earlier.get(earlier.size() - 1) instanceof Store last)
+        || last.target().indices().stream().anyMatch(Walk::loads)
+        || Walk.expressions(last.value()).contains(last.target())
+        || !Walk.expressions(later).contains(last.target())
+        || !Effects.writtenArrays(later).isEmpty()) {
+      return Jumps.joined(earlier, later);
+    }
+    Code code = new Code(last.span());
+    code.emit(earlier.subList(0, earlier.size() - 1));
+    Expr value = code.named(last.target().array() + "_value", last.value());
+    code.store(last.target(), value);
+    code.emit(Rewriter.substitute(later, Map.of(last.target(), value)));
+    return code.build();
   }
 
   private Loop withoutTemporaries(Loop joined, Nest nest, List<Stmt> earlier, List<Stmt> sources) {

@@ -1,0 +1,81 @@
+package dev.gridstride.lower.kernel;
+
+import static dev.gridstride.ir.Exprs.element;
+import static dev.gridstride.ir.Exprs.eq;
+import static dev.gridstride.ir.Exprs.ge;
+import static dev.gridstride.ir.Exprs.gt;
+import static dev.gridstride.ir.Exprs.integer;
+import static dev.gridstride.ir.Exprs.le;
+import static dev.gridstride.ir.Exprs.lt;
+import static dev.gridstride.ir.Exprs.max;
+import static dev.gridstride.ir.Exprs.min;
+import static dev.gridstride.ir.Exprs.ne;
+import static dev.gridstride.ir.Exprs.number;
+import static dev.gridstride.ir.Exprs.op;
+import static dev.gridstride.ir.Exprs.or;
+import static dev.gridstride.ir.Exprs.select;
+
+import dev.gridstride.analysis.Effects;
+import dev.gridstride.ir.Code;
+import dev.gridstride.ir.Expr;
+import dev.gridstride.ir.Expr.Index;
+import dev.gridstride.ir.Operator;
+import dev.gridstride.ir.Rewriter;
+import dev.gridstride.ir.Var;
+import dev.gridstride.plan.legality.KeyedCursors;
+import java.util.Map;
+
+/** The test, for a {@link RankedScatter}, that no two cursors store into the same elements. */
+final class CursorRanges {
+  private CursorRanges() {}
+
+  /**
+   * False only if the ranges of the keys that occur rise with the key, or all fall.
+   *
+   * @param ends the cursors' last values
+   */
+  static Expr overlap(KeyedCursors keyed, Expr offset, Expr kinds, Var ends, Code host) {
+    Var breaks = host.let("broken_orders", integer(0));
+    Var top = host.let("top", integer(Integer.MIN_VALUE));
+    Var bottom = host.let("bottom", integer(Integer.MAX_VALUE));
+    host.range(
+        "key",
+        integer(0),
+        kinds,
+        integer(1),
+        (step, key) -> {
+          Expr own = Rewriter.substitute(offset, Map.of(keyed.key(), key));
+          // Where a load would fail, so does the iteration that makes it, before it stores.
+          Expr safe =
+              Rewriter.expressions(
+                  own,
+                  part ->
+                      part instanceof Index load
+                          ? select(Effects.inRange(load), load, number(load.scalar(), 0))
+                          : part);
+          Expr shift = step.named("offset", safe);
+          Expr start = element(keyed.cursors(), key);
+          Expr last = op(Operator.SUB, element(ends, key), integer(keyed.step()));
+          Var low = step.let("low", op(Operator.ADD, keyed.step() > 0 ? start : last, shift));
+          Var high = step.let("high", op(Operator.ADD, keyed.step() > 0 ? last : start, shift));
+          Var occurs = step.let("occurs", ne(start, element(ends, key)));
+          Expr wraps =
+              keyed.spacing() == 1
+                  ? gt(low, high)
+                  : or(
+                      gt(low, high),
+                      or(
+                          lt(low, integer(0)),
+                          ge(high, integer(Integer.MAX_VALUE / keyed.spacing()))));
+          Expr broken =
+              op(
+                  Operator.BIT_OR,
+                  select(or(wraps, le(low, top)), integer(1), integer(0)),
+                  select(or(wraps, ge(high, bottom)), integer(2), integer(0)));
+          step.assign(breaks, op(Operator.BIT_OR, breaks, select(occurs, broken, integer(0))));
+          step.assign(top, max(top, select(occurs, high, integer(Integer.MIN_VALUE))));
+          step.assign(bottom, min(bottom, select(occurs, low, integer(Integer.MAX_VALUE))));
+        });
+    return eq(breaks, integer(3));
+  }
+}
