@@ -634,7 +634,7 @@ __global__ __launch_bounds__(256, 4) void price_sumCounts(
 
 // Arrays.sort(payoffs)
 // Each block orders a tile in shared memory, so that it stores runs of keys.
-__global__ __launch_bounds__(256, 3) void price_moveKeys(
+__global__ __launch_bounds__(256) void price_moveKeys(
     int count, int tiles, const int* __restrict__ starts, const double* __restrict__ source,
     double* target, int shift, int sourceStart, int targetStart) {
   alignas(16) __shared__ int64_t ordered[4096];
@@ -649,7 +649,9 @@ __global__ __launch_bounds__(256, 3) void price_moveKeys(
   int first = warp * 16 * 32 + lane;
   int destination = starts[thread * tiles + blockIdx.x];
   int64_t keys[16];
-  int ranks[16];
+
+  // Two ranks share a register.
+  int pairs[8];
 
   // Past the end are the greatest keys, which stay last.
   #pragma unroll
@@ -686,9 +688,10 @@ __global__ __launch_bounds__(256, 3) void price_moveKeys(
     __syncwarp();
     int seen = counts[warp * 256 + digit];
     __syncwarp();
-    ranks[k] = gs::add(seen, gs::bitCount(peers & ~gs::shl(-1, lane)));
+    int rank = gs::add(seen, gs::bitCount(peers & ~gs::shl(-1, lane)));
+    pairs[k / 2] |= gs::shl(rank, k % 2 * 16);
     if (gs::ushr(peers, lane) == 1) {
-      counts[warp * 256 + digit] = gs::add(ranks[k], 1);
+      counts[warp * 256 + digit] = gs::add(rank, 1);
     }
   }
   __syncthreads();
@@ -722,11 +725,13 @@ __global__ __launch_bounds__(256, 3) void price_moveKeys(
     place = gs::add(place, found);
   }
   __syncthreads();
+  int ranks[16];
   #pragma unroll
   for (int k = 0; k < 16; k++) {
+    int operand = gs::shr(pairs[k / 2], k % 2 * 16) & 0xffff;
     int64_t key = keys[k];
     ranks[k] = gs::add(
-        ranks[k],
+        operand,
         counts[warp * 256 + ((int(gs::shr(key, shift)) & 0xff) ^ (shift == 56 ? 128 : 0))]);
     ordered[ranks[k]] = keys[k];
   }

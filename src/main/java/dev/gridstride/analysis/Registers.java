@@ -31,7 +31,7 @@ public final class Registers {
     return most;
   }
 
-  public static boolean isHeld(Alloc alloc) {
+  private static boolean isHeld(Alloc alloc) {
     return alloc.space() == Stmt.Space.LOCAL
         && alloc.sizes().stream().allMatch(Const.class::isInstance);
   }

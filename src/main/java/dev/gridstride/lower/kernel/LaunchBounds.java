@@ -1,15 +1,12 @@
 package dev.gridstride.lower.kernel;
 
 import dev.gridstride.analysis.Counted;
-import dev.gridstride.analysis.Effects;
-import dev.gridstride.analysis.Registers;
 import dev.gridstride.ir.Expr;
 import dev.gridstride.ir.Expr.Const;
 import dev.gridstride.ir.Expr.Op;
 import dev.gridstride.ir.Operator;
 import dev.gridstride.ir.Scalar;
 import dev.gridstride.ir.Stmt;
-import dev.gridstride.ir.Stmt.Alloc;
 import dev.gridstride.ir.Stmt.Loop;
 import dev.gridstride.ir.Stmt.Report;
 import dev.gridstride.ir.Stmt.WarpOp;
@@ -20,15 +17,12 @@ import java.util.List;
 final class LaunchBounds {
   private static final int MOST_THREADS = 1024;
 
-  private static final int WORKING_REGISTERS = 8;
-  private static final int LEAST_BOUNDED_REGISTERS = 48;
-
   private LaunchBounds() {}
 
   /**
    * With no second bound, nvcc spills a few bytes to fit more threads. It does so where a full
-   * block both checks and reduces, where threads hold arrays, and where doubles are divided or
-   * looped over, so those may use more registers.
+   * block both checks and reduces, where a team's threads hold arrays, and where doubles are
+   * divided or looped over, so those may use more registers.
    */
   static int leastBlocks(Region region, List<Stmt> body) {
     Region.Bounds bounds = region.bounds();
@@ -38,10 +32,6 @@ final class LaunchBounds {
             && Walk.contains(body, Report.class::isInstance)
             && Walk.contains(body, WarpOp.class::isInstance))) {
       return Math.max(1, bounds.leastBlocks());
-    }
-    if (bounds.equals(Region.Bounds.NONE) && holdsWideArraysAtBarriers(body)) {
-      int registers = Registers.held(body) * 3 / 2 + WORKING_REGISTERS;
-      return Math.max(1, Registers.FILE / maxThreads(region) / registers);
     }
     if (bounds.leastBlocks() > 0
         || Walk.expressions(body).stream().noneMatch(part -> part.type() == Scalar.DOUBLE)) {
@@ -66,14 +56,6 @@ final class LaunchBounds {
         Walk.expressions(body).stream()
             .noneMatch(part -> part instanceof Op op && op.operator().isApproximate());
     return loops || (divides && isLight) ? 1 : 0;
-  }
-
-  private static boolean holdsWideArraysAtBarriers(List<Stmt> body) {
-    return Effects.synchronises(body)
-        && Registers.held(body) >= LEAST_BOUNDED_REGISTERS
-        && Walk.statements(body, Alloc.class).stream()
-            .anyMatch(
-                alloc -> Registers.isHeld(alloc) && alloc.array().scalar().bytes() == Long.BYTES);
   }
 
   static int maxThreads(Region region) {

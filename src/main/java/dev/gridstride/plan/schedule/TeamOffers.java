@@ -363,12 +363,10 @@ final class TeamOffers {
             .mapToInt(
                 one ->
                     one.accesses().stream()
-                        .filter(
-                            access ->
-                                Walk.mentions(access.place(), Walk.declared(List.of(one.loop()))))
-                        .map(Access::array)
+                        .map(Access::place)
+                        .filter(place -> Walk.mentions(place, Walk.declared(List.of(one.loop()))))
                         .distinct()
-                        .mapToInt(array -> Math.max(Integer.BYTES, array.scalar().bytes()))
+                        .mapToInt(place -> Math.max(Integer.BYTES, place.scalar().bytes()))
                         .sum())
             .max()
             .orElse(0);
