@@ -100,10 +100,12 @@ public final class Searches {
     }
     Code code = new Code(source.span());
     code.emit(plain.before().statements());
+    Expr candidates = state.isAtLeastZero(induction.trips()) ? trips : max(trips, number(type, 0));
+    // The count is needed after the cursors have moved, and may be one of them.
     Expr count =
-        code.named(
-            "candidates",
-            state.isAtLeastZero(induction.trips()) ? trips : max(trips, number(type, 0)));
+        Walk.mentions(candidates, plain.steps().keySet())
+            ? code.let("candidates", candidates)
+            : code.named("candidates", candidates);
     code.declare(first, count);
     Expr counter = Body.counter(induction.form(), number, isConstant(induction.form().step(), 1));
     List<Stmt> iteration =
