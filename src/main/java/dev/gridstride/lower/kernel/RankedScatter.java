@@ -7,6 +7,7 @@ import static dev.gridstride.ir.Exprs.div;
 import static dev.gridstride.ir.Exprs.divUp;
 import static dev.gridstride.ir.Exprs.element;
 import static dev.gridstride.ir.Exprs.eq;
+import static dev.gridstride.ir.Exprs.fasterIf;
 import static dev.gridstride.ir.Exprs.ge;
 import static dev.gridstride.ir.Exprs.gt;
 import static dev.gridstride.ir.Exprs.integer;
@@ -151,7 +152,8 @@ public final class RankedScatter {
       // With fewer iterations the warps would be too few, and with more keys the runs too short.
       Expr quarter = integer(staged.tile / 4);
       Var plain = host.let("even_length", even);
-      host.declare(sorts, and(ge(plain, quarter), and(gt(held, integer(0)), le(kinds, quarter))));
+      host.declare(
+          sorts, and(and(gt(held, integer(0)), le(kinds, quarter)), fasterIf(ge(plain, quarter))));
       even = select(sorts, integer(staged.tile), plain);
     }
     host.declare(length, even);
