@@ -647,11 +647,8 @@ __global__ __launch_bounds__(256) void price_moveKeys(
   int start = blockIdx.x * 4096;
   int filled = count - start;
   int first = warp * 16 * 32 + lane;
-  int destination = starts[thread * tiles + blockIdx.x];
   int64_t keys[16];
-
-  // Two ranks share a register.
-  int pairs[8];
+  int ranks[16];
 
   // Past the end are the greatest keys, which stay last.
   #pragma unroll
@@ -688,12 +685,12 @@ __global__ __launch_bounds__(256) void price_moveKeys(
     __syncwarp();
     int seen = counts[warp * 256 + digit];
     __syncwarp();
-    int rank = gs::add(seen, gs::bitCount(peers & ~gs::shl(-1, lane)));
-    pairs[k / 2] |= gs::shl(rank, k % 2 * 16);
+    ranks[k] = gs::add(seen, gs::bitCount(peers & ~gs::shl(-1, lane)));
     if (gs::ushr(peers, lane) == 1) {
-      counts[warp * 256 + digit] = gs::add(rank, 1);
+      counts[warp * 256 + digit] = gs::add(ranks[k], 1);
     }
   }
+  int destination = starts[thread * tiles + blockIdx.x];
   __syncthreads();
 
   // Each thread turns its digit's counts into places in the tile.
@@ -725,13 +722,11 @@ __global__ __launch_bounds__(256) void price_moveKeys(
     place = gs::add(place, found);
   }
   __syncthreads();
-  int ranks[16];
   #pragma unroll
   for (int k = 0; k < 16; k++) {
-    int operand = gs::shr(pairs[k / 2], k % 2 * 16) & 0xffff;
     int64_t key = keys[k];
     ranks[k] = gs::add(
-        operand,
+        ranks[k],
         counts[warp * 256 + ((int(gs::shr(key, shift)) & 0xff) ^ (shift == 56 ? 128 : 0))]);
     ordered[ranks[k]] = keys[k];
   }

@@ -133,10 +133,9 @@ final class DoubleRadixSort {
           int start = Gpu.blockIdx().x() * TILE;
           int filled = count - start;
           int first = warp * PER_THREAD * Warp.SIZE + lane;
-          int destination = starts[thread * tiles + Gpu.blockIdx().x()];
+
           long[] keys = new long[PER_THREAD];
-          // Two ranks share a register.
-          int[] pairs = new int[PER_THREAD / 2];
+          int[] ranks = new int[PER_THREAD];
           // Past the end are the greatest keys, which stay last.
           for (@Unroll int k = 0; k < PER_THREAD; k++) {
             int slot = first + k * Warp.SIZE;
@@ -153,12 +152,12 @@ final class DoubleRadixSort {
             Warp.sync();
             int seen = counts[warp * DIGITS + digit];
             Warp.sync();
-            int rank = seen + Integer.bitCount(peers & ~(-1 << lane));
-            pairs[k / 2] |= rank << (k % 2 * 16);
+            ranks[k] = seen + Integer.bitCount(peers & ~(-1 << lane));
             if (peers >>> lane == 1) {
-              counts[warp * DIGITS + digit] = rank + 1;
+              counts[warp * DIGITS + digit] = ranks[k] + 1;
             }
           }
+          int destination = starts[thread * tiles + Gpu.blockIdx().x()];
           Gpu.syncThreads();
           // Each thread turns its digit's counts into places in the tile.
           int total = 0;
@@ -173,12 +172,9 @@ final class DoubleRadixSort {
             place += found;
           }
           Gpu.syncThreads();
-          int[] ranks = new int[PER_THREAD];
           int[] carried = new int[PER_THREAD];
           for (@Unroll int k = 0; k < PER_THREAD; k++) {
-            ranks[k] =
-                (pairs[k / 2] >> (k % 2 * 16) & 0xffff)
-                    + counts[warp * DIGITS + digit(source, keys[k], shift)];
+            ranks[k] += counts[warp * DIGITS + digit(source, keys[k], shift)];
             ordered[ranks[k]] = keys[k];
             if (indexed) {
               int slot = first + k * Warp.SIZE;

@@ -1,5 +1,6 @@
 package dev.gridstride.lower.host;
 
+import dev.gridstride.analysis.Comparisons;
 import dev.gridstride.ir.Expr;
 import dev.gridstride.ir.Expr.Const;
 import dev.gridstride.ir.Expr.Op;

@@ -110,9 +110,11 @@ final class NarrowSteps {
         kernel.body(),
         stmt -> {
           Counted form = stmt instanceof Loop loop ? Counted.of(loop) : null;
+          if (form == null) {
+            return List.of(stmt);
+          }
           boolean strides =
-              form != null
-                  && form.counter().type() == Scalar.LONG
+              form.counter().type() == Scalar.LONG
                   && form.bound() == count
                   && form.tested() == form.counter()
                   && form.comparison() == Operator.LT

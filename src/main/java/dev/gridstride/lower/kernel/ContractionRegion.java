@@ -8,12 +8,14 @@ import static dev.gridstride.ir.Exprs.integer;
 import static dev.gridstride.ir.Exprs.mul;
 import static dev.gridstride.ir.Exprs.not;
 
+import dev.gridstride.analysis.Comparisons;
 import dev.gridstride.analysis.Reductions;
 import dev.gridstride.analysis.Tidy;
 import dev.gridstride.ir.Code;
 import dev.gridstride.ir.Expr;
 import dev.gridstride.ir.Expr.Const;
 import dev.gridstride.ir.Exprs;
+import dev.gridstride.ir.Operator;
 import dev.gridstride.ir.Rewriter;
 import dev.gridstride.ir.Scalar;
 import dev.gridstride.ir.Stmt;
@@ -181,10 +183,17 @@ final class ContractionRegion {
     return values;
   }
 
+  private Expr pays(Contraction.Shape shape) {
+    return Comparisons.distinct(kernels.named(shape.pays()), Operator.AND);
+  }
+
   private void choose(Launch launch, Expr isAligned, int first, Code code) {
     Contraction.Shape shape = shapes.get(first);
+    // In a square product, a wide tile pays just where the tall one before it does.
+    boolean isNew =
+        shapes.subList(0, first).stream().noneMatch(one -> pays(one).equals(pays(shape)));
     code.either(
-        fasterIf(kernels.named(shape.pays())),
+        isNew ? fasterIf(pays(shape)) : Const.FALSE,
         taken ->
             taken.either(
                 shape.vectors() ? isAligned : Const.FALSE,

@@ -106,6 +106,9 @@ public final class SinkStores {
   }
 
   private @Nullable Store storeToMove(Loop first, Loop second) {
+    if (counter(first).type() != counter(second).type()) {
+      return null;
+    }
     Set<Var> changing = Walk.assigned(Jumps.joined(first.body(), second.body()));
     changing.addAll(Walk.declared(first.body()));
     List<Stmt> header = List.of(first.withBody(List.of()));

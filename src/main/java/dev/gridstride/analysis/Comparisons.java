@@ -1,4 +1,4 @@
-package dev.gridstride.lower.host;
+package dev.gridstride.analysis;
 
 import static dev.gridstride.ir.Exprs.unwidened;
 import static dev.gridstride.ir.Exprs.wide;
@@ -19,7 +19,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Drops the comparisons of a chain of {@code &&} or {@code ||} that another one decides. */
-final class Comparisons {
+public final class Comparisons {
   private static final Expr ZERO = wide(0);
 
   /** The test {@code greater - lesser >= least}. */
@@ -30,7 +30,7 @@ final class Comparisons {
   private Comparisons() {}
 
   /** Leaves the chain as it is unless each of its parts is safe to evaluate without the others. */
-  static Expr distinct(Expr chain, Operator joint) {
+  public static Expr distinct(Expr chain, Operator joint) {
     List<Expr> parts = parts(chain, joint);
     Map<List<Expr>, Expr> deciding = new LinkedHashMap<>();
     for (Expr part : parts) {
