@@ -139,6 +139,11 @@ final class Calls {
         return Fields.read(c, record, component, at);
       }
     }
+    if (RecordEquality.is(method)
+        && receiver instanceof Ref record
+        && args.get(0) instanceof Ref other) {
+      return RecordEquality.test(c, owner, record, other, at);
+    }
     if (owner.getKind() == ElementKind.ENUM && method.getSimpleName().contentEquals("values")) {
       return Enums.values(c, method, at);
     }

@@ -37,6 +37,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Lambdas and method references: values that are inlined where they are applied. */
 final class Lambdas {
+  private static final int MOST_WRAPPINGS = 32;
+
   private Lambdas() {}
 
   static Value create(Context c, Expression node) {
@@ -116,6 +118,7 @@ final class Lambdas {
       Context c, Value value, List<Value> args, @Nullable JavaType result, Exit exit) {
     Value.Closure function = (Value.Closure) value;
     Value self = function.captured().get(Value.Closure.SELF);
+    requireEnd(c, function.node());
     Context.Call call = new Context.Call(c.frame(), c.span(), function.node());
     Context inner = c.within(new Context.Frame(function.member(), self, exit, call), new Scope());
     function
@@ -145,6 +148,25 @@ final class Lambdas {
       return Value.Opaque.VOID;
     }
     return Expressions.as(inner, body, result);
+  }
+
+  /**
+   * A variable's function may be any that it ever holds, so one that wraps it is inlined without
+   * end.
+   */
+  private static void requireEnd(Context c, Node function) {
+    List<Node> calls = new ArrayList<>();
+    for (Context.Frame frame = c.frame();
+        frame != null && frame.call() != null;
+        frame = frame.caller()) {
+      calls.add(frame.call().node());
+    }
+    if (calls.stream().filter(node -> node == function).count() >= MOST_WRAPPINGS) {
+      throw Problem.RECURSION.at(
+          calls.get(calls.size() - 1),
+          "this function may wrap itself, as after `f = f.andThen(g)`",
+          "give each stage a variable of its own, or apply the stages in a loop");
+    }
   }
 
   private static Value call(Context c, Value.Closure function, List<Value> args) {
