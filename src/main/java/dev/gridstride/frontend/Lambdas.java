@@ -161,7 +161,7 @@ final class Lambdas {
         frame = frame.caller()) {
       calls.add(frame.call().node());
     }
-    if (calls.stream().filter(node -> node == function).count() >= MOST_WRAPPINGS) {
+    if (calls.stream().filter(node -> Syntax.same(node, function)).count() >= MOST_WRAPPINGS) {
       throw Problem.RECURSION.at(
           calls.get(calls.size() - 1),
           "this function may wrap itself, as after `f = f.andThen(g)`",
