@@ -647,6 +647,7 @@ __global__ __launch_bounds__(256) void price_moveKeys(
   int start = blockIdx.x * 4096;
   int filled = count - start;
   int first = warp * 16 * 32 + lane;
+  int destination = starts[thread * tiles + blockIdx.x];
   int64_t keys[16];
   int ranks[16];
 
@@ -690,7 +691,6 @@ __global__ __launch_bounds__(256) void price_moveKeys(
       counts[warp * 256 + digit] = gs::add(ranks[k], 1);
     }
   }
-  int destination = starts[thread * tiles + blockIdx.x];
   __syncthreads();
 
   // Each thread turns its digit's counts into places in the tile.

@@ -133,6 +133,7 @@ final class DoubleRadixSort {
           int start = Gpu.blockIdx().x() * TILE;
           int filled = count - start;
           int first = warp * PER_THREAD * Warp.SIZE + lane;
+          int destination = Keys.areLongs(source) ? 0 : starts[thread * tiles + Gpu.blockIdx().x()];
 
           long[] keys = new long[PER_THREAD];
           int[] ranks = new int[PER_THREAD];
@@ -157,7 +158,9 @@ final class DoubleRadixSort {
               counts[warp * DIGITS + digit] = ranks[k] + 1;
             }
           }
-          int destination = starts[thread * tiles + Gpu.blockIdx().x()];
+          if (Keys.areLongs(source)) {
+            destination = starts[thread * tiles + Gpu.blockIdx().x()];
+          }
           Gpu.syncThreads();
           // Each thread turns its digit's counts into places in the tile.
           int total = 0;

@@ -87,6 +87,15 @@ final class Keys {
   }
 
   /** The bits of a key that a radix sort looks at: an even number of bytes. */
+  /** Beside such keys, nvcc spills a value that the radix sort would rather load early. */
+  static boolean areLongs(long[] unused) {
+    return true;
+  }
+
+  static boolean areLongs(Object unused) {
+    return false;
+  }
+
   static int bits(byte[] unused) {
     return 16;
   }

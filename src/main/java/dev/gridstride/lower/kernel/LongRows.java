@@ -92,8 +92,20 @@ final class LongRows {
     return element(queue, select(isFirst, position, sub(integer(capacity() - 1), position)));
   }
 
-  /** Writes the passes, and in each a team's loop over its rows. */
-  void each(boolean wholeWarps, Code code, Item item) {
+  /** Neighbouring rows tend to be alike, so a block takes its runs of them from all over. */
+  private Expr row(Expr inBlock) {
+    Expr length = integer(machine.run());
+    Expr run = add(mul(div(inBlock, length), op(Operator.GRID_DIM_X)), op(Operator.BLOCK_X));
+    return add(mul(run, min(rowsPerBlock, length)), rem(inBlock, length));
+  }
+
+  /**
+   * Writes the passes, and in each a team's loop over its rows.
+   *
+   * @param keepsSlots whether a row needs its {@link #slot}, which takes a register. The queues
+   *     then hold slots
+   */
+  void each(boolean wholeWarps, boolean keepsSlots, Code code, Item item) {
     Expr thread = op(Operator.THREAD_X);
     code.emit(
         new Alloc(queue, Stmt.Space.SHARED, List.of(integer(capacity())), false, code.span()));
@@ -116,12 +128,12 @@ final class LongRows {
         waiting,
         op(Operator.SHR, threads, shift),
         (step, turn) -> {
-          step.declare(slot, select(isPass(0), turn, place(isPass(1), turn)));
-          // Neighbouring rows tend to be alike, so a block takes its runs of them from all over.
-          Expr length = integer(machine.run());
-          Expr run = add(mul(div(slot, length), op(Operator.GRID_DIM_X)), op(Operator.BLOCK_X));
+          Expr waits = place(isPass(1), turn);
+          if (keepsSlots) {
+            step.declare(slot, select(isPass(0), turn, waits));
+          }
           Var wanted =
-              step.let("wanted", add(mul(run, min(rowsPerBlock, length)), rem(slot, length)));
+              step.let("wanted", keepsSlots ? row(slot) : select(isPass(0), row(turn), waits));
           step.declare(busy, lt(wanted, items));
           item.write(step.let("item", min(wanted, sub(items, integer(1)))), crew, step);
         });
@@ -144,7 +156,7 @@ final class LongRows {
    *
    * @param inCompany whether a team must then stay with its warp to the end
    */
-  List<Stmt> deferring(List<Stmt> item, Crew crew, boolean inCompany, Stmt giveUp) {
+  List<Stmt> deferring(List<Stmt> item, Var queuedAs, Crew crew, boolean inCompany, Stmt giveUp) {
 
     Spread first =
         Walk.statements(item).stream()
@@ -170,7 +182,7 @@ final class LongRows {
                         AtomicOp.ADD,
                         element(queued, select(isMiddling, integer(0), integer(1))),
                         integer(1));
-                leader.store(place(isMiddling, position), slot);
+                leader.store(place(isMiddling, position), queuedAs);
               });
           later.emit(inCompany ? new Assign(busy, Const.FALSE, later.span()) : giveUp);
         });

@@ -102,7 +102,7 @@ final class TeamRegion {
           combinesRows
               ? new BlockShares(reduction.partials(), queue, sizes.mostThreads(), code)
               : null;
-      queue.each(teams.wholeWarps(), code, this::item);
+      queue.each(teams.wholeWarps(), combinesRows, code, this::item);
       if (blockShares != null) {
         blockShares.combine(
             kernels.site().options(), first -> reduction.store(op(Operator.BLOCK_X), first), code);
@@ -209,7 +209,11 @@ final class TeamRegion {
         crew.exists().equals(Const.TRUE)
             ? item
             : unreadIfIdle(item, Effects.writtenArrays(item), crew);
-    item = queue == null ? item : queue.deferring(item, crew, !teams.wholeWarps(), giveUp);
+    item =
+        queue == null
+            ? item
+            : queue.deferring(
+                item, combinesRows ? queue.slot : number, crew, !teams.wholeWarps(), giveUp);
 
     boolean scans = teams.innerNests().stream().anyMatch(one -> !one.scans().isEmpty());
     Expr grouped =
