@@ -29,6 +29,7 @@ import static dev.gridstride.sim.Programs.run;
 import static dev.gridstride.sim.Programs.spinWhile;
 import static dev.gridstride.sim.Programs.unlock;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -38,9 +39,11 @@ import dev.gridstride.ir.AtomicOp;
 import dev.gridstride.ir.Code;
 import dev.gridstride.ir.Expr;
 import dev.gridstride.ir.Expr.Const;
+import dev.gridstride.ir.Exprs;
 import dev.gridstride.ir.Failure;
 import dev.gridstride.ir.Helper;
 import dev.gridstride.ir.Kernel;
+import dev.gridstride.ir.LoopInfo;
 import dev.gridstride.ir.Operator;
 import dev.gridstride.ir.Routine;
 import dev.gridstride.ir.Scalar;
@@ -238,6 +241,30 @@ class SchedulerTest {
       assertThat(fault.kind()).isEqualTo(Kind.STEP_LIMIT);
       assertThat(fault).hasMessageContaining("--step-limit");
     }
+  }
+
+  @Test
+  void aLoopThatCountsToABoundIsNotChargedForItsLaunches() {
+    Kernel busy =
+        kernel(
+            List.of(),
+            code -> code.range("k", ZERO, integer(1000), ONE, (loop, k) -> loop.barrier()));
+    Routine routine =
+        routine(
+            List.of(a),
+            List.of(),
+            host -> {
+              host.loop(
+                  "row",
+                  ZERO,
+                  row -> Exprs.lt(Exprs.add(row, ONE), integer(5000)),
+                  row -> Exprs.add(row, ONE),
+                  LoopInfo.GENERATED,
+                  (loop, row) -> loop.emit(launch(busy, 1, 1, 0, List.of())));
+              host.emit(new Stmt.Return(List.of(), host.span()));
+            });
+    assertThatNoException()
+        .isThrownBy(() -> run(routine, SimOptions.DEFAULT.withStepLimit(4_000_000), new int[1]));
   }
 
   @Test

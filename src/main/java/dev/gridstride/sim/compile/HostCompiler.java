@@ -76,7 +76,11 @@ public final class HostCompiler extends StmtCompiler {
             part ->
                 part instanceof Expr.Op test
                     && ORDERS.contains(test.operator())
-                    && test.args().contains(counter.variable()));
+                    && test.args().stream()
+                        .anyMatch(
+                            side ->
+                                Walk.mentions(side, Set.of(counter.variable()))
+                                    && !Walk.loads(side)));
   }
 
   @Override
