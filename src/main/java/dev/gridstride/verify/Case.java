@@ -18,10 +18,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -137,6 +139,15 @@ final class Case {
   boolean isRegular() {
     IdentityHashMap<Object, Object> seen = new IdentityHashMap<>();
     return fits && innermostRows().stream().allMatch(row -> seen.put(row, row) == null);
+  }
+
+  /** Whether one object is given in two places that the routine tells apart. */
+  boolean repeatsAnObject(Routine routine) {
+    Set<Object> seen = new HashSet<>();
+    return routine.signature().layout().arguments().stream()
+        .flatMap(Layout.Input::identities)
+        .map(leaves::get)
+        .anyMatch(leaf -> leaf instanceof Integer identity && identity > 0 && !seen.add(identity));
   }
 
   /** Boxed scalars and flat arrays, of a case that fits. */

@@ -181,7 +181,10 @@ final class Trial {
     boolean atBoundary =
         ours != null && Thrown.behind(ours) == null && !entry.source().signature().isPlain();
     if (ours instanceof IllegalArgumentException
-        && (atBoundary || !(input.isRegular() && Axes.keepsShapes(entry.source(), input)))) {
+        && (atBoundary
+            || !input.isRegular()
+            || input.repeatsAnObject(entry.source())
+            || !Axes.keepsShapes(entry.source(), input))) {
       skipped = "the translation refuses the arguments: " + ours.getMessage();
       return null;
     }

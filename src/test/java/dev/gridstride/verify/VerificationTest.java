@@ -70,6 +70,13 @@ class VerificationTest {
   }
 
   @Test
+  void refusingOneObjectForTwoParametersIsNoFailure() {
+    EntryReport report = sample.verify("twoCounters");
+    assertThat(report.verdict()).as(Sample.text(report)).isEqualTo(Verdict.PARTLY_COMPARED);
+    assertThat(Sample.text(report)).contains("not compared", "own and other are the same object");
+  }
+
+  @Test
   void aMethodThatNeverEndsDoesNotHang() {
     assertThat(Sample.text(sample.verify("endless"))).contains("no verdict", "does not end");
     assertThat(Sample.text(sample.verify("endlessWithCases"))).contains("FAILED", "STEP_LIMIT");

@@ -343,4 +343,19 @@ class Subjects {
   static void racy(int[] values, int[] bins) {
     for (@Parallel int i = 0; i < values.length; i++) bins[values[i]] = i;
   }
+
+  static final class Counter {
+    int next;
+  }
+
+  @EntryPoint
+  static void twoCounters(int[] a, Counter own, Counter other) {
+    for (int i = 0; i < a.length; i++) a[i] = own.next++ + other.next;
+  }
+
+  @Cases("twoCounters")
+  static Object[][] twoCountersCases() {
+    Counter both = new Counter();
+    return new Object[][] {{new int[9], new Counter(), new Counter()}, {new int[9], both, both}};
+  }
 }

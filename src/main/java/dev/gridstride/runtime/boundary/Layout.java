@@ -162,6 +162,13 @@ public record Layout(
     public Stream<Integer> leaves() {
       return Stream.concat(ports.all(), parts.stream().flatMap(Input::leaves));
     }
+
+    /** Those of them that hold an object's identity. */
+    public Stream<Integer> identities() {
+      return Stream.concat(
+          Stream.of(ports.identity()).filter(port -> port != Ports.NONE),
+          parts.stream().flatMap(Input::identities));
+    }
   }
 
   /**
