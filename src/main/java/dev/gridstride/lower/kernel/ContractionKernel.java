@@ -367,28 +367,21 @@ final class ContractionKernel {
 
   private void finishRuns(Code code) {
     Expr run = integer(Contraction.RUN);
-    eachRow(
+    eachAcross(
+        div(columns.each(), run),
         code,
-        (line, r) ->
-            line.counted(
-                "across",
-                integer(0),
-                div(columns.each(), run),
-                integer(1),
-                LoopInfo.UNROLLED,
-                (step, number) -> {
-                  Var row = step.let("row", rows.line(r));
-                  Expr column = columns.startOfRun(number, step);
-                  Var lane = new Var("lane", Scalar.INT);
-                  List<Stmt> one =
-                      Code.of(
-                          step.span(),
-                          own ->
-                              finish(r, add(mul(number, run), lane), row, add(column, lane), own));
-                  step.when(
-                      and(rows.exists(row), columns.exists(column)),
-                      exists -> exists.spread(Tier.THREAD, lane, run, one));
-                }));
+        (r, number, step) -> {
+          Var row = step.let("row", rows.line(r));
+          Expr column = columns.startOfRun(number, step);
+          Var lane = new Var("lane", Scalar.INT);
+          List<Stmt> one =
+              Code.of(
+                  step.span(),
+                  own -> finish(r, add(mul(number, run), lane), row, add(column, lane), own));
+          step.when(
+              and(rows.exists(row), columns.exists(column)),
+              exists -> exists.spread(Tier.THREAD, lane, run, one));
+        });
   }
 
   private void finish(Expr r, Expr c, Expr row, Expr column, Code code) {
@@ -414,13 +407,17 @@ final class ContractionKernel {
   }
 
   private void eachResult(Code code, ResultWriter writer) {
+    eachAcross(columns.each(), code, writer);
+  }
+
+  private void eachAcross(Expr count, Code code, ResultWriter writer) {
     eachRow(
         code,
         (line, r) ->
             line.counted(
                 "across",
                 integer(0),
-                columns.each(),
+                count,
                 integer(1),
                 LoopInfo.UNROLLED,
                 (step, c) -> writer.write(r, c, step)));

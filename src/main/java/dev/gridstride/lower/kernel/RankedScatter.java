@@ -87,7 +87,7 @@ public final class RankedScatter {
   private final KeyedCursors keyed;
   private final Counted form;
   private final Site site;
-  private final Var count = new Var("count", Scalar.INT);
+  private final Var count;
   private final Var length = new Var("stretch_length", Scalar.INT);
   private final Var stretches = new Var("stretches", Scalar.INT);
   private final Var table = new Var("stretch_cursors", new ArrayType(Scalar.INT, 2));
@@ -102,15 +102,19 @@ public final class RankedScatter {
   private final Expr kinds;
 
   /** The cursors that a warp holds in shared memory: all, or none. */
-  private Expr held = integer(0);
+  private final Expr held;
 
-  private RankedScatter(Loop loop, KeyedCursors keyed, Site site) {
+  private RankedScatter(Loop loop, KeyedCursors keyed, Var count, Site site, Code host) {
     this.loop = loop;
+    this.count = count;
     this.keyed = keyed;
     this.site = site;
     form = Objects.requireNonNull(Counted.of(loop));
     kinds = site.declarations().size(keyed.cursors(), 0);
-    staged = StagedScatter.of(loop, keyed, site.options().machine());
+    Machine machine = site.options().machine();
+    staged = StagedScatter.of(loop, keyed, machine);
+    Expr fit = le(kinds, integer(machine.steps().mostHeldCursors()));
+    held = host.named("held_cursors", Tidy.simplified(select(fit, kinds, integer(0))));
   }
 
   /** Whether the loop becomes a kernel here, and is not left to the planner as a map. */
@@ -126,12 +130,14 @@ public final class RankedScatter {
    */
   public static List<Stmt> write(
       Loop loop, KeyedCursors keyed, Expr trips, Var inOrder, Site site) {
-    RankedScatter scatter = new RankedScatter(loop, keyed, site);
+
     return Code.of(
         loop.span(),
         host -> {
-          host.declare(scatter.count, cast(Scalar.INT, max(trips, integer(0))));
-          host.when(gt(scatter.count, integer(0)), code -> scatter.write(inOrder, code));
+          Var count = host.let("count", cast(Scalar.INT, max(trips, integer(0))));
+          host.when(
+              gt(count, integer(0)),
+              code -> new RankedScatter(loop, keyed, count, site, code).write(inOrder, code));
         });
   }
 
@@ -141,11 +147,6 @@ public final class RankedScatter {
         min(
             integer(tuning.mostStretches()),
             max(div(integer(MOST_TABLE_ENTRIES), max(kinds, integer(1))), integer(1)));
-    held =
-        host.named(
-            "held_cursors",
-            Tidy.simplified(
-                select(le(kinds, integer(tuning.mostHeldCursors())), kinds, integer(0))));
     Expr batch = integer(Machine.WARP * TURNS);
     Expr even = mul(divUp(divUp(count, most), batch), batch);
     if (staged != null) {
@@ -391,7 +392,7 @@ public final class RankedScatter {
     Stmt skip = new Continue(loop.label(), loop.span());
     List<Stmt> finding =
         Rewriter.statements(
-            withoutRepeatedCheck(keyed.finding()),
+            keyed.finding(),
             stmt ->
                 List.of(
                     stmt instanceof Check check
@@ -402,17 +403,6 @@ public final class RankedScatter {
             Jumps.joined(finding, List.of(new Store(place, keyed.key(), loop.span()))),
             loop.label(),
             loop.span()));
-  }
-
-  /** The last statement checks the key, which the Java may just have done. */
-  private static List<Stmt> withoutRepeatedCheck(List<Stmt> finding) {
-    int last = finding.size() - 1;
-    return last > 0
-            && finding.get(last) instanceof Check check
-            && finding.get(last - 1) instanceof Check earlier
-            && earlier.condition().equals(check.condition())
-        ? finding.subList(0, last)
-        : finding;
   }
 
   private void launch(String suffix, String description, BiConsumer<Var, Code> kernel, Code host) {

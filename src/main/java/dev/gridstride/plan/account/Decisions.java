@@ -65,12 +65,8 @@ public final class Decisions {
     anyKernel = true;
     Restructured how = Objects.requireNonNull(restructured.get(loop.span()));
     add(loop, Mapping.PARALLEL, how.reason(), how.strategy(), List.of());
-    String why =
-        "runs in order inside each thread: the loop at line "
-            + loop.span().line()
-            + " is the parallel one";
     Walk.statements(loop.body(), Loop.class)
-        .forEach(inner -> add(inner, Mapping.SERIAL, why, "thread loop", List.of()));
+        .forEach(inner -> inThread(inner, isTheParallelOne(loop)));
   }
 
   public void host(Loop loop, Obstacle obstacle) {
@@ -203,12 +199,12 @@ public final class Decisions {
           how == null ? strategy.name() : how.strategy(),
           guards);
     }
-    Map<Span, Obstacle> inThread = new HashMap<>(nest.inner());
+    Map<Span, Obstacle> obstacles = new HashMap<>(nest.inner());
     for (NestAccount.Version version : versions) {
       Schedule schedule = version.offer().schedule();
       for (Nest inner : schedule.innerNests()) {
         reassociated.addAll(inner.reassociated());
-        inThread.putAll(inner.inner());
+        obstacles.putAll(inner.inner());
         boolean reduces = !inner.accumulators().isEmpty() || !inner.scans().isEmpty();
         for (Level level : inner.levels()) {
           if (spread.add(level.loop().label())) {
@@ -225,22 +221,21 @@ public final class Decisions {
     }
     for (Loop loop : Walk.statements(nest.loop().body(), Loop.class)) {
       if (!spread.contains(loop.label())) {
-        Obstacle obstacle = inThread.get(loop.span());
-        String why =
-            obstacle != null
-                ? obstacle.sentence()
-                : "the loop at line "
-                    + nest.innermost().loop().span().line()
-                    + " is the parallel one";
-        add(
+        Obstacle obstacle = obstacles.get(loop.span());
+        inThread(
             loop,
-            Mapping.SERIAL,
-            "runs in order inside each thread: " + why,
-            "thread loop",
-            List.of());
+            obstacle != null ? obstacle.sentence() : isTheParallelOne(nest.innermost().loop()));
       }
     }
     reassociated.addAll(nest.reassociated());
+  }
+
+  private void inThread(Loop loop, String why) {
+    add(loop, Mapping.SERIAL, "runs in order inside each thread: " + why, "thread loop", List.of());
+  }
+
+  private static String isTheParallelOne(Loop loop) {
+    return "the loop at line " + loop.span().line() + " is the parallel one";
   }
 
   private static String reason(Nest nest, Level level) {
@@ -272,12 +267,7 @@ public final class Decisions {
 
   /** Notes that a kernel has a copy of the loop's body for each iteration. */
   public void unrolled(Loop loop) {
-    add(
-        loop,
-        Mapping.SERIAL,
-        "runs in order inside each thread: it is unrolled",
-        "thread loop",
-        List.of());
+    inThread(loop, "it is unrolled");
   }
 
   /** Notes that the second loop's statements now run in the first. */

@@ -259,10 +259,13 @@ public record KeyedCursors(
         return null;
       }
       cursor = place;
-      // It keeps the key's variables alive.
-      before.add(
-          new Check(
-              op(Operator.IN_RANGE, key, new Length(cursors, 0)), Facts.ASSUMED, loop.span()));
+      // A check keeps the key's variables alive. The Java may just have made it.
+      Expr exists = op(Operator.IN_RANGE, key, new Length(cursors, 0));
+      if (before.isEmpty()
+          || !(before.get(before.size() - 1) instanceof Check last
+              && last.condition().equals(exists))) {
+        before.add(new Check(exists, Facts.ASSUMED, loop.span()));
+      }
       List<Stmt> result = new ArrayList<>(List.of(new Let(rank, null, loop.span())));
       for (Stmt source : body) {
         Expr now = step == 0 ? rank : op(Operator.ADD, rank, integer(step));
