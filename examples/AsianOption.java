@@ -46,6 +46,8 @@ public final class AsianOption {
   @Cases("price")
   static Object[][] cases() {
     Terms terms = new Terms(100, 105, 0.03, 0.2, 1);
-    return new Object[][] {{terms, 1, 7L}, {terms, 300, 42L}};
+    // Most paths pay nothing at that strike, and a lost zero would not show.
+    Terms inTheMoney = new Terms(100, 40, 0.03, 0.2, 2);
+    return new Object[][] {{terms, 300, 42L}, {inTheMoney, 1, 7L}, {inTheMoney, 300, 7L}};
   }
 }

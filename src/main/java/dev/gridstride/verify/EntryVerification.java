@@ -51,7 +51,9 @@ final class EntryVerification implements AimedCases.Runner {
   private final Tally tally = new Tally();
   private final Set<String> notes = new LinkedHashSet<>();
   private int lastNumber;
-  private @Nullable Finding finding;
+  private @Nullable Failed failed;
+
+  private record Failed(Case input, int number, Trial.Fault fault) {}
 
   EntryVerification(
       TranslatedEntry entry,
@@ -77,6 +79,17 @@ final class EntryVerification implements AimedCases.Runner {
 
   /** {@code started} is the {@link System#nanoTime} at which the work on the entry point began. */
   EntryReport run(long started) {
+    return report(runAll() ? null : caseList.shortcoming(), started);
+  }
+
+  /** The kind of {@link Finding} that {@link #run} would report, without the time to shrink it. */
+  Optional<String> firstFault() {
+    runAll();
+    return Optional.ofNullable(failed).map(one -> one.fault().kind());
+  }
+
+  /** Gives whether the Java method accepted an aimed case. */
+  private boolean runAll() {
     List<Case> cases = caseList.cases();
     // An aimed case depends on what the earlier ones reach, so these run too.
     int only = options.onlyCase().orElse(0);
@@ -96,9 +109,8 @@ final class EntryVerification implements AimedCases.Runner {
         }
       }
     }
-    boolean accepted =
-        !isDone() && new AimedCases(entry, caseList, sites, evidence, options.seed(), this).run();
-    return report(accepted ? null : caseList.shortcoming(), started);
+    return !isDone()
+        && new AimedCases(entry, caseList, sites, evidence, options.seed(), this).run();
   }
 
   /** Runs only the cases of the list, and reports only if one fails. */
@@ -108,7 +120,7 @@ final class EntryVerification implements AimedCases.Runner {
         run(caseList.cases().get(number - 1), number, null);
       }
     }
-    return finding == null ? Optional.empty() : Optional.of(report(null, started));
+    return failed == null ? Optional.empty() : Optional.of(report(null, started));
   }
 
   @Override
@@ -127,7 +139,7 @@ final class EntryVerification implements AimedCases.Runner {
 
   @Override
   public boolean isDone() {
-    return finding != null || lastNumber >= options.onlyCase().orElse(Integer.MAX_VALUE);
+    return failed != null || lastNumber >= options.onlyCase().orElse(Integer.MAX_VALUE);
   }
 
   private boolean isNeeded(Forcing forcing) {
@@ -135,7 +147,7 @@ final class EntryVerification implements AimedCases.Runner {
   }
 
   private void run(Case input, int number, @Nullable Forcing forcing) {
-    if (finding != null) {
+    if (failed != null) {
       return;
     }
     progress.accept(
@@ -161,8 +173,7 @@ final class EntryVerification implements AimedCases.Runner {
               + ", "
               + fault.message());
     } else {
-      progress.accept(name + ": shrinking case " + number);
-      finding = shrink(input, number, fault);
+      failed = new Failed(input, number, fault);
     }
   }
 
@@ -187,6 +198,7 @@ final class EntryVerification implements AimedCases.Runner {
   }
 
   private Finding shrink(Case input, int number, Trial.Fault first) {
+    progress.accept(name + ": shrinking case " + number);
     List<Trial.Fault> faults = new ArrayList<>(List.of(first));
     Case smallest = input;
     // Each try at a kernel that never ends would take the whole step limit.
@@ -223,6 +235,8 @@ final class EntryVerification implements AimedCases.Runner {
   }
 
   private EntryReport report(@Nullable String shortcoming, long started) {
+    Finding finding =
+        failed == null ? null : shrink(failed.input(), failed.number(), failed.fault());
     // An array that may be replaced is two outputs: the caller's, and the one that comes back.
     Map<String, List<Inexactness.Output>> byName =
         inexactness.outputs().stream()

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -21,12 +22,13 @@ import org.junit.jupiter.api.Test;
  * Differential} can see no change in behaviour either.
  *
  * <p>By default only the first mutant of each kind is tried in each quick example. {@code
- * -Dgridstride.mutate=FILE-OR-FOLDER} tries every mutant of those sources, and prints the counts.
+ * -Dgridstride.mutate=FILE-OR-FOLDER} tries every mutant, and prints the counts. A slow example is
+ * tried only if it is named itself.
  */
 class MutationTest {
   private static final String EVERY_MUTANT_OF = System.getProperty("gridstride.mutate");
 
-  /** Their mutants take minutes, since each holds a sort or a transform. */
+  /** Each holds a sort or a transform, whose hundreds of mutants take seconds apiece. */
   private static final List<String> SLOW = List.of("AsianOption.java", "Spectrum.java");
 
   private final Map<Mutant.Kind, Integer> caught = new EnumMap<>(Mutant.Kind.class);
@@ -62,12 +64,12 @@ class MutationTest {
     assertThat(unchanged.verdict()).as(Sample.text(unchanged)).isEqualTo(Verdict.PASSED);
     List<Mutant> survivors = new ArrayList<>();
     for (Mutant mutant : choose(Mutant.allOf(entry.lowered()))) {
-      Finding finding = sample.verify(entry.withLowered(mutant.routine())).finding();
-      if (finding == null) {
+      Optional<String> fault = sample.firstFault(entry.withLowered(mutant.routine()));
+      if (fault.isEmpty()) {
         survivors.add(mutant);
       } else {
         caught.merge(mutant.kind(), 1, Integer::sum);
-        findings.merge(finding.kind(), 1, Integer::sum);
+        findings.merge(fault.get(), 1, Integer::sum);
       }
     }
     if (!survivors.isEmpty()) {
@@ -93,7 +95,7 @@ class MutationTest {
     try (Stream<Path> files = Files.walk(root, 1)) {
       return files
           .filter(file -> file.toString().endsWith(".java"))
-          .filter(file -> EVERY_MUTANT_OF != null || !SLOW.contains(file.getFileName().toString()))
+          .filter(file -> file.equals(root) || !SLOW.contains(file.getFileName().toString()))
           .sorted()
           .toList();
     }

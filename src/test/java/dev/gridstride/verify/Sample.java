@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 
@@ -32,11 +33,13 @@ final class Sample implements AutoCloseable {
           OptionalInt.empty(),
           List.of("gridstride", "verify", "T.java"));
 
+  private final VerifyOptions options;
   final Translation translation;
   final Verification verification;
   private final Map<Routine.Signature, CaseList> cases = new HashMap<>();
 
   Sample(SourceFile file, VerifyOptions options) {
+    this.options = options;
     translation = new Translator(Translator.Options.DEFAULT).translateFiles(List.of(file));
     verification = new Verification(translation, options);
   }
@@ -59,6 +62,15 @@ final class Sample implements AutoCloseable {
 
   EntryReport verify(TranslatedEntry entry) {
     return verification.verify(entry, casesOf(entry), System.nanoTime(), activity -> {});
+  }
+
+  /** The kind of finding that {@link #verify} would report. */
+  Optional<String> firstFault(TranslatedEntry entry) {
+    CaseList list = casesOf(entry);
+    return verification.withUserClasses(
+        () ->
+            new EntryVerification(entry, entry.toString(), list, options, activity -> {})
+                .firstFault());
   }
 
   CaseList casesOf(TranslatedEntry entry) {
