@@ -64,6 +64,13 @@ public final class Aliases {
       return first == second || links.contains(new Link(new Pair(first, second), null));
     }
 
+    /** The same, for a loop that can fall back on the host, and so need refuse no caller. */
+    public Sharing allByProgram() {
+      Sharing all = new Sharing();
+      links.forEach(link -> all.links.add(new Link(link.names(), null)));
+      return all;
+    }
+
     /** The pairs of parameters that, passed one array, make these two name one buffer. */
     public List<Pair> byCaller(Var first, Var second) {
       Pair names = new Pair(first, second);

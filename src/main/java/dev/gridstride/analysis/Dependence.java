@@ -1,8 +1,13 @@
 package dev.gridstride.analysis;
 
 import dev.gridstride.ir.Expr;
+import dev.gridstride.ir.Expr.Op;
+import dev.gridstride.ir.Operator;
 import dev.gridstride.ir.Scalar;
+import dev.gridstride.ir.Stmt;
+import dev.gridstride.ir.Stmt.Check;
 import dev.gridstride.ir.Stmt.Loop;
+import dev.gridstride.ir.Var;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -27,6 +32,12 @@ public final class Dependence {
   private final Extremes extremes;
   private final State entry;
   private final Claims claims;
+
+  /** The numbers from {@code low} to below {@code end}. */
+  private record Range(Poly low, Poly end) {}
+
+  private final List<Range> ownRanges = new ArrayList<>();
+
   private final Map<Atom, Atom> others = new HashMap<>();
   private final IdentityHashMap<Cases, Cases> otherFacts = new IdentityHashMap<>();
   private final IdentityHashMap<Access, List<Optional<Progression>>> progressions =
@@ -38,6 +49,16 @@ public final class Dependence {
     extremes = new Extremes(loop, facts);
     entry = facts.before(loop);
     claims = new Claims(loop, facts);
+    Var counter = Objects.requireNonNull(loop.counter()).variable();
+    for (Stmt stmt : loop.body()) {
+      if (stmt instanceof Check check
+          && check.condition() instanceof Op claim
+          && claim.operator() == Operator.OWN_RANGE
+          && claim.arg(0) == counter) {
+        State state = facts.before(check);
+        ownRanges.add(new Range(state.value(claim.arg(1)), state.value(claim.arg(2))));
+      }
+    }
   }
 
   /**
@@ -128,6 +149,17 @@ public final class Dependence {
     return all;
   }
 
+  private Cases isApartFromOther(Range own) {
+    Poly length = own.end().minus(own.low());
+    return Stream.of(
+            length.times(-1),
+            other(length).times(-1),
+            other(own.low()).minus(own.end()),
+            own.low().minus(other(own.end())))
+        .map(Cases::atLeastZero)
+        .reduce(Cases.NEVER, Cases::or);
+  }
+
   /** The value in another iteration. */
   private Poly other(Poly value) {
     return scope.varies(value) ? value.substitute(atom -> Poly.of(other(atom))) : value;
@@ -174,6 +206,7 @@ public final class Dependence {
               fact ->
                   facts.add(
                       otherFacts.computeIfAbsent(fact, own -> own.map(Dependence.this::other))));
+      ownRanges.stream().map(Dependence.this::isApartFromOther).forEach(facts::add);
       for (int d = 0; d < first.array().rank(); d++) {
         equate(first.place().indices().get(d), second.place().indices().get(d));
         if (zeroes.contains(gap) || zeroes.contains(gap.times(-1))) {

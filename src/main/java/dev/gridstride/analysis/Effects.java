@@ -12,6 +12,7 @@ import dev.gridstride.ir.Exprs;
 import dev.gridstride.ir.Label;
 import dev.gridstride.ir.Nodes;
 import dev.gridstride.ir.Operator;
+import dev.gridstride.ir.Rewriter;
 import dev.gridstride.ir.Scalar;
 import dev.gridstride.ir.Stmt;
 import dev.gridstride.ir.Stmt.ArrayCopy;
@@ -108,6 +109,16 @@ public final class Effects {
         IntStream.range(0, place.indices().size())
             .mapToObj(d -> inRange(place.indices().get(d), new Length(place.array(), d)))
             .toList());
+  }
+
+  /** The value, with 0 for each element that is out of range. */
+  public static Expr guarded(Expr value) {
+    return Rewriter.expressions(
+        value,
+        part ->
+            part instanceof Index load
+                ? Exprs.select(inRange(load), load, Exprs.number(load.scalar(), 0))
+                : part);
   }
 
   /** A workspace's subscript is a long. */

@@ -20,6 +20,7 @@ import dev.gridstride.ir.Var;
 import dev.gridstride.ir.Walk;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -176,7 +177,13 @@ final class Evaluator {
     List<Outcome> outcomes = new ArrayList<>();
     outcomes.add(new Outcome(truth.ifTrue(), under(truth.ifTrue()).value(op.arg(1))));
     outcomes.add(new Outcome(truth.ifFalse(), under(truth.ifFalse()).value(op.arg(2))));
-    return oneOf(outcomes, op.scalar(), state);
+    Poly choice = oneOf(outcomes, op.scalar(), state);
+    if (Walk.loads(op.arg(1)) || Walk.loads(op.arg(2))) {
+      // An element that is chosen lies as irregularly as one that is loaded.
+      Objects.requireNonNull(choice.asAtom())
+          .dependsOn(outcomes.stream().map(Outcome::value).toList());
+    }
+    return choice;
   }
 
   private Evaluator under(List<Cases> facts) {

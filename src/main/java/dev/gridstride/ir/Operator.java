@@ -170,6 +170,11 @@ public enum Operator {
    */
   NEVER_WRAPS("I:Z"),
   /**
+   * Whether the range from the second operand to below the third overlaps that of no other
+   * iteration of the loop whose counter is the first. It is only ever guaranteed, to the planner.
+   */
+  OWN_RANGE("iJJ:Z"),
+  /**
    * Source form: where a call of the library on so many elements runs, as a constant of {@code
    * library.Place}. Lowering starts by choosing it.
    */

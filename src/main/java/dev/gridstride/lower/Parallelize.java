@@ -45,6 +45,7 @@ import dev.gridstride.lower.normalize.Restructured;
 import dev.gridstride.lower.normalize.RowPasses;
 import dev.gridstride.lower.normalize.ScratchArrays;
 import dev.gridstride.lower.normalize.Searches;
+import dev.gridstride.lower.normalize.Segments;
 import dev.gridstride.lower.normalize.SettleFirst;
 import dev.gridstride.lower.normalize.SplitRange;
 import dev.gridstride.lower.normalize.UnrollCells;
@@ -202,10 +203,14 @@ final class Parallelize {
       return;
     }
     if (verdict instanceof Nest nest) {
-      launch(loop, loop, nest, List.of(), host);
+      if (!launchWithFewerAtomics(loop, nest, host)) {
+        launch(loop, loop, nest, List.of(), host);
+      }
     } else if (!launchRewritten(loop, SettleFirst.split(loop, known.facts()), host)
         && !launchRewritten(loop, UnrollCells.in(loop), host)
-        && !(restructures && reorder(loop, host))
+        && !(restructures
+            && (reorder(loop, host)
+                || launchSegments(loop, Segments.of(loop), Integer.MAX_VALUE, host)))
         && !(longLoops == 0
             && lowerInstead(loop, Searches.rewrite(loop, known.facts().before(loop)), host))) {
       onHost(loop, (Obstacle) verdict, host);
@@ -283,6 +288,42 @@ final class Parallelize {
     host.emit(rewritten.subList(0, rewritten.size() - 1));
     launch(source, loop, nest, List.of(), host);
     return true;
+  }
+
+  /** Updates that the planner made atomic may keep to their iteration's segment. */
+  private boolean launchWithFewerAtomics(Loop source, Nest nest, Code host) {
+    int made = atomics(nest.loop());
+    return made > atomics(source)
+        && Restructurings.canGuard(source)
+        && launchSegments(source, Segments.chained(source), made - 1, host);
+  }
+
+  private static int atomics(Loop loop) {
+    return Walk.statements(loop.body(), Stmt.Atomic.class).size();
+  }
+
+  private boolean launchSegments(Loop source, List<Segments> forms, int mostAtomics, Code host) {
+    Aliases.Sharing sharing = known.sharing().apply(source).allByProgram();
+    for (Segments form : forms) {
+      List<Stmt> all = Jumps.joined(form.before(), List.of(form.loop()));
+      State before = new Facts(all, known.facts().before(source)).before(form.loop());
+      if (NestPlanner.plan(form.loop(), before, sharing) instanceof Nest nest
+          && atomics(nest.loop()) <= mostAtomics) {
+        host.emit(form.before());
+        // Behind the guards, since a loop that throws may have no other end.
+        lowerInstead(source, form.testIf(nest.allGuards()), host);
+        Expr apart = Restructurings.areApart(source, form.sources(), sharing, nest.apart());
+        Expr condition = and(form.condition(), apart);
+        launch(
+            source,
+            source,
+            condition.equals(Const.TRUE) ? nest : nest.behind(condition),
+            List.of(),
+            host);
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Tries the rewrites of a loop whose iterations do depend on each other. */

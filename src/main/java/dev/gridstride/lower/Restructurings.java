@@ -24,6 +24,7 @@ import dev.gridstride.lower.normalize.Prove;
 import dev.gridstride.lower.normalize.Restructured;
 import dev.gridstride.plan.legality.Nest;
 import dev.gridstride.plan.legality.NestPlanner;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -52,6 +53,26 @@ final class Restructurings {
                 NestPlanner.plan(loop, facts.before(loop), Aliases.Sharing.NONE) instanceof Nest);
   }
 
+  /** The host's test that the loop writes none of the arrays under another name. */
+  static Expr areApart(
+      Loop loop, Collection<Var> arrays, Aliases.Sharing sharing, Set<Aliases.Pair> settled) {
+    Set<Aliases.Pair> pairs = new LinkedHashSet<>();
+    for (Var written : Effects.writtenArrays(loop.body())) {
+      arrays.stream()
+          .filter(
+              other ->
+                  other != written
+                      && (sharing.byProgram(written, other)
+                          || !sharing.byCaller(written, other).isEmpty()))
+          .forEach(other -> pairs.add(new Aliases.Pair(written, other)));
+    }
+    pairs.removeAll(settled);
+    return allOf(
+        pairs.stream()
+            .map(pair -> not(op(Operator.SAME_BUFFER, pair.first(), pair.second())))
+            .toList());
+  }
+
   /**
    * Statements that mean the same as the source. They run the other form if the guard holds and no
    * arrays overlap.
@@ -60,21 +81,7 @@ final class Restructurings {
    */
   static List<Stmt> guarded(
       Loop source, Expr guard, Function<Var, List<Stmt>> rewritten, Aliases.Sharing sharing) {
-    Set<Aliases.Pair> pairs = new LinkedHashSet<>();
-    for (Var written : Effects.writtenArrays(source.body())) {
-      Effects.accessedArrays(List.of(source)).stream()
-          .filter(
-              other ->
-                  other != written
-                      && (sharing.byProgram(written, other)
-                          || !sharing.byCaller(written, other).isEmpty()))
-          .forEach(other -> pairs.add(new Aliases.Pair(written, other)));
-    }
-    Expr apart =
-        allOf(
-            pairs.stream()
-                .map(pair -> not(op(Operator.SAME_BUFFER, pair.first(), pair.second())))
-                .toList());
+    Expr apart = areApart(source, Effects.accessedArrays(List.of(source)), sharing, Set.of());
     Var inOrder = new Var("in_order", Scalar.BOOLEAN);
     List<Stmt> kernels = rewritten.apply(inOrder);
     Consumer<Code> serial =

@@ -1,27 +1,21 @@
 package dev.gridstride.lower.kernel;
 
 import static dev.gridstride.ir.Exprs.element;
-import static dev.gridstride.ir.Exprs.eq;
 import static dev.gridstride.ir.Exprs.ge;
 import static dev.gridstride.ir.Exprs.gt;
 import static dev.gridstride.ir.Exprs.integer;
-import static dev.gridstride.ir.Exprs.le;
 import static dev.gridstride.ir.Exprs.lt;
-import static dev.gridstride.ir.Exprs.max;
-import static dev.gridstride.ir.Exprs.min;
 import static dev.gridstride.ir.Exprs.ne;
-import static dev.gridstride.ir.Exprs.number;
 import static dev.gridstride.ir.Exprs.op;
 import static dev.gridstride.ir.Exprs.or;
-import static dev.gridstride.ir.Exprs.select;
 
 import dev.gridstride.analysis.Effects;
 import dev.gridstride.ir.Code;
 import dev.gridstride.ir.Expr;
-import dev.gridstride.ir.Expr.Index;
 import dev.gridstride.ir.Operator;
 import dev.gridstride.ir.Rewriter;
 import dev.gridstride.ir.Var;
+import dev.gridstride.lower.normalize.RangeOrder;
 import dev.gridstride.plan.legality.KeyedCursors;
 import java.util.Map;
 
@@ -35,9 +29,7 @@ final class CursorRanges {
    * @param ends the cursors' last values
    */
   static Expr overlap(KeyedCursors keyed, Expr offset, Expr kinds, Var ends, Code host) {
-    Var breaks = host.let("broken_orders", integer(0));
-    Var top = host.let("top", integer(Integer.MIN_VALUE));
-    Var bottom = host.let("bottom", integer(Integer.MAX_VALUE));
+    RangeOrder order = new RangeOrder(host);
     host.range(
         "key",
         integer(0),
@@ -46,14 +38,7 @@ final class CursorRanges {
         (step, key) -> {
           Expr own = Rewriter.substitute(offset, Map.of(keyed.key(), key));
           // Where a load would fail, so does the iteration that makes it, before it stores.
-          Expr safe =
-              Rewriter.expressions(
-                  own,
-                  part ->
-                      part instanceof Index load
-                          ? select(Effects.inRange(load), load, number(load.scalar(), 0))
-                          : part);
-          Expr shift = step.named("offset", safe);
+          Expr shift = step.named("offset", Effects.guarded(own));
           Expr start = element(keyed.cursors(), key);
           Expr last = op(Operator.SUB, element(ends, key), integer(keyed.step()));
           Var low = step.let("low", op(Operator.ADD, keyed.step() > 0 ? start : last, shift));
@@ -67,15 +52,8 @@ final class CursorRanges {
                       or(
                           lt(low, integer(0)),
                           ge(high, integer(Integer.MAX_VALUE / keyed.spacing()))));
-          Expr broken =
-              op(
-                  Operator.BIT_OR,
-                  select(or(wraps, le(low, top)), integer(1), integer(0)),
-                  select(or(wraps, ge(high, bottom)), integer(2), integer(0)));
-          step.assign(breaks, op(Operator.BIT_OR, breaks, select(occurs, broken, integer(0))));
-          step.assign(top, max(top, select(occurs, high, integer(Integer.MIN_VALUE))));
-          step.assign(bottom, min(bottom, select(occurs, low, integer(Integer.MAX_VALUE))));
+          order.add(occurs, low, high, wraps, step);
         });
-    return eq(breaks, integer(3));
+    return order.mayOverlap();
   }
 }

@@ -1,6 +1,8 @@
 package dev.gridstride.lower.kernel;
 
+import static dev.gridstride.ir.Exprs.and;
 import static dev.gridstride.ir.Exprs.cast;
+import static dev.gridstride.ir.Exprs.gt;
 import static dev.gridstride.ir.Exprs.integer;
 import static dev.gridstride.ir.Exprs.max;
 import static dev.gridstride.ir.Exprs.not;
@@ -172,7 +174,9 @@ final class InnerSpreads {
     Var index = index(count.scalar());
     for (Running one : nest.scans()) {
       if (one.place() instanceof Index seed) {
-        code.declare(one.variable(), select(Effects.inRange(seed), seed, number(seed.scalar(), 0)));
+        // If the loop is empty, the element may be another item's.
+        Expr isOwn = and(gt(count, integer(0)), Effects.inRange(seed));
+        code.declare(one.variable(), select(isOwn, seed, number(seed.scalar(), 0)));
       }
     }
     List<Stmt> body = iteration(nest, order, sizes, index, code.span());

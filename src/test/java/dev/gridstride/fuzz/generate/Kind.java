@@ -26,6 +26,7 @@ public enum Kind {
   SEARCH(3),
   BISECTION(1),
   STAGES(11),
+  SEGMENTS(3),
   WINDOW(8),
   CONVOLUTION_LAYER(1),
   PRODUCT(5),
@@ -70,6 +71,7 @@ public enum Kind {
       case SEARCH -> new Searches(draft).search();
       case BISECTION -> new Searches(draft).bisection();
       case STAGES -> new Stages(draft).nest();
+      case SEGMENTS -> new Segments(draft).rewrite();
       case WINDOW -> new Windows(draft).window();
       case CONVOLUTION_LAYER -> new Windows(draft).layer();
       case PRODUCT -> new Products(draft).product();
