@@ -130,7 +130,6 @@ public final class RankedScatter {
    */
   public static List<Stmt> write(
       Loop loop, KeyedCursors keyed, Expr trips, Var inOrder, Site site) {
-
     return Code.of(
         loop.span(),
         host -> {
