@@ -54,6 +54,7 @@ final class Javac implements AutoCloseable {
   private final Map<JavaFile, JavacText> texts = new HashMap<>();
   private final Map<JavaFile, CompilationUnitTree> units = new HashMap<>();
   private final Map<JavaFile, JavacIndex> indexes = new HashMap<>();
+  private final Map<TypeElement, JavaFile> byClass = new HashMap<>();
   private final IdentityHashMap<Node, JavaFile> byTree = new IdentityHashMap<>();
 
   /** The compiler reads the {@code roots} at once, and any other source when it needs it. */
@@ -147,12 +148,18 @@ final class Javac implements AutoCloseable {
         && top.getEnclosingElement().getKind() != ElementKind.PACKAGE) {
       top = top.getEnclosingElement();
     }
-    TreePath path = top instanceof TypeElement ? trees.getPath(top) : null;
-    JavaFile file = path == null ? null : files.fileOf(path.getCompilationUnit().getSourceFile());
+    JavaFile file =
+        top instanceof TypeElement type ? byClass.computeIfAbsent(type, this::search) : null;
     if (file != null && !indexes.containsKey(file)) {
       requireUnique(((TypeElement) top).getQualifiedName().toString());
     }
     return file;
+  }
+
+  /** The compiler walks the whole file to find a class, and every call asks for one. */
+  private @Nullable JavaFile search(TypeElement top) {
+    TreePath path = trees.getPath(top);
+    return path == null ? null : files.fileOf(path.getCompilationUnit().getSourceFile());
   }
 
   void requireUnique(String className) {
